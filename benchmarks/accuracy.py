@@ -12,8 +12,8 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
 
+from orangecontrib.reduct.core.dataset import Dataset
 from orangecontrib.reduct.selectors.base import Selector
-from orangecontrib.reduct.selectors.dataset import Dataset
 
 from .tables import categorical_mask, load
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import orangecontrib.reduct as reduct
-from orangecontrib.reduct.selectors.dataset import Dataset
+from orangecontrib.reduct.core.dataset import Dataset
 
 from . import praznik
 from .accuracy import ALL_FEATURES, Columns, Record, Trial, picks, run_each

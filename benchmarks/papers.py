@@ -12,8 +12,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import orangecontrib.reduct as reduct
-from orangecontrib.reduct.selectors.dataset import Dataset
-from orangecontrib.reduct.selectors.fndfi import DELTAS
+from orangecontrib.reduct.core.dataset import Dataset
+from orangecontrib.reduct.selectors.methods.fndfi import DELTAS
 
 from .accuracy import ALL_FEATURES, Columns, Record, Trial, picks
 

@@ -11,11 +11,11 @@ from Orange.preprocess import SelectBestFeatures, score
 from sklearn.feature_selection import f_classif
 
 import orangecontrib.reduct as reduct
+from orangecontrib.reduct.core.preparation import prepare
+from orangecontrib.reduct.core.progress import threads
 from orangecontrib.reduct.measures.information import Information
-from orangecontrib.reduct.measures.running import threads
 from orangecontrib.reduct.preprocess import SelectFeatures
 from orangecontrib.reduct.preprocess.tables import to_dataset
-from orangecontrib.reduct.selectors.preparation import prepare
 
 from . import plain, praznik
 from .tables import caim_codes, generated, load

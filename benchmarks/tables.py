@@ -7,9 +7,9 @@ import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from scipy import sparse
 
+from orangecontrib.reduct.core.preparation import prepare
 from orangecontrib.reduct.measures.caim import discretize
 from orangecontrib.reduct.preprocess.tables import to_dataset
-from orangecontrib.reduct.selectors.preparation import prepare
 
 
 @cache

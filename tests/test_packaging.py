@@ -16,7 +16,7 @@ from tools.lessons import LESSONS
 from .samples import ROOT
 
 PACKAGE = ROOT / "orangecontrib" / "reduct"
-LAYERS = ["measures", "selectors", "evaluation", "preprocess", "widgets"]
+LAYERS = ["core", "measures", "validation", "selectors", "evaluation", "preprocess", "widgets"]
 QT = {"AnyQt", "pyqtgraph", "orangewidget", "orangecanvas"}
 BINDINGS = {"PyQt5", "PyQt6", "PySide2", "PySide6"}
 
@@ -80,6 +80,7 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
     copy = tmp_path / "orangecontrib" / "reduct"
     shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__"))
     (blocked := copy / "measures" / "__pycache__").touch()
+    (copy / "core" / "__pycache__").touch()
     environment = os.environ | dict.fromkeys(
         ["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked)
     )

@@ -11,7 +11,7 @@ from orangewidget.tests.base import DummySignalManager
 from orangewidget.workflow.discovery import widget_desc_from_module
 
 from orangecontrib.reduct import widgets
-from orangecontrib.reduct.widgets.common.selector import SelectorWidget
+from orangecontrib.reduct.widgets.bases.selector import SelectorWidget
 from orangecontrib.reduct.widgets.owclassicselectors import METHODS, OWClassicSelectors
 
 from .headless import is_working, wait_until

@@ -23,7 +23,7 @@ from orangecanvas.utils import name_lookup
 from orangewidget.settings import Setting, SettingsHandler
 from orangewidget.utils.filedialogs import RecentPath
 
-from orangecontrib.reduct.widgets.common.job import Job
+from orangecontrib.reduct.widgets.tasks.job import Job
 
 
 @cache

@@ -3,20 +3,19 @@
 from importlib import import_module
 from typing import Any
 
+_CRITERIA = ["MIM", "MIFS", "NMIFS", "MRMR", "JMI", "JMIM", "CMIM", "IWFS"]
 _MODULES = {
-    "FisherScore": "fisher",
-    "FNDFI": "fndfi",
-    "SAMBFC": "sambfc",
-    "RNRS": "rnrs",
-    **dict.fromkeys(
-        ["MIM", "MIFS", "NMIFS", "MRMR", "JMI", "JMIM", "CMIM", "IWFS"], "classic.criteria"
-    ),
-    "FCBF": "classic.fcbf",
-    "CFS": "classic.cfs",
-    "DNRS": "classic.dnrs",
-    "FRFS": "classic.frfs",
-    "NothingToSelect": "errors",
-    "DataWarning": "errors",
+    "FisherScore": "selectors.methods.fisher",
+    "FNDFI": "selectors.methods.fndfi",
+    "SAMBFC": "selectors.methods.sambfc",
+    "RNRS": "selectors.methods.rnrs",
+    **dict.fromkeys(_CRITERIA, "selectors.methods.criteria"),
+    "FCBF": "selectors.methods.fcbf",
+    "CFS": "selectors.methods.cfs",
+    "DNRS": "selectors.methods.dnrs",
+    "FRFS": "selectors.methods.frfs",
+    "NothingToSelect": "core.errors",
+    "DataWarning": "core.errors",
 }
 __all__ = list(_MODULES)
 
@@ -25,7 +24,7 @@ def __getattr__(name: str) -> Any:
     # On demand, so that the canvas starts without importing Numba.
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".selectors.{_MODULES[name]}", __name__), name)
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 from orangecontrib.reduct import FNDFI, RNRS, SAMBFC, FisherScore
 from orangecontrib.reduct.evaluation import accuracy_curve, compare_selectors
-from orangecontrib.reduct.evaluation.estimate import Estimate, stability
+from orangecontrib.reduct.validation.estimate import Estimate, stability
 
 from ..samples import mixed_table, noise
 

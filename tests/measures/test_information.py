@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
-from orangecontrib.reduct.measures.columns import Columns
+from orangecontrib.reduct.core.columns import Columns
+from orangecontrib.reduct.core.ties import descending, first_best
 from orangecontrib.reduct.measures.information import Information
-from orangecontrib.reduct.measures.ties import descending, first_best
 
 
 @pytest.mark.parametrize(("n_levels", "n_rows", "uses_bits"), [(2, 333, True), (40, 700, False)])

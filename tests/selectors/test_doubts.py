@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from orangecontrib.reduct.selectors.doubts import misread_numbers, respellings
+from orangecontrib.reduct.core.misreading import misread_numbers, respellings
 
 NUMBERS = [f"{1000 + 37.25 * i:.2f}" for i in range(30)]
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from orangecontrib.reduct import CMIM, DNRS, FNDFI, FRFS, JMI, MIM, RNRS, SAMBFC, FisherScore
-from orangecontrib.reduct.selectors.dataset import Dataset
-from orangecontrib.reduct.selectors.preparation import caim_cuts
+from orangecontrib.reduct.core.dataset import Dataset
+from orangecontrib.reduct.selectors.cuts import caim_cuts
 
 AABB = [0, 0, 1, 1]
 

@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import make_classification
 
 from orangecontrib.reduct import FNDFI, JMI, RNRS, FisherScore
-from orangecontrib.reduct.measures.running import Cancelled, reporting
+from orangecontrib.reduct.core.progress import Cancelled, reporting
 
 from ..samples import each_selector, fixed, mixed_table
 

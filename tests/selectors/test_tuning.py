@@ -6,10 +6,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from orangecontrib.reduct import FNDFI, JMI, RNRS, FisherScore
+from orangecontrib.reduct.core.dataset import Dataset
+from orangecontrib.reduct.core.preparation import prepare
 from orangecontrib.reduct.measures.nearest import prefix_credit
-from orangecontrib.reduct.selectors.dataset import Dataset
-from orangecontrib.reduct.selectors.folds import assign_folds, sample_rows
-from orangecontrib.reduct.selectors.preparation import prepare
+from orangecontrib.reduct.validation.splits import assign_folds, sample_rows
 
 X, y = load_wine(return_X_y=True)
 AUTOMATIC = [

@@ -9,13 +9,13 @@ from orangewidget.utils import getdeepattr
 
 from orangecontrib.reduct import FNDFI
 from orangecontrib.reduct.preprocess import SelectFeatures
-from orangecontrib.reduct.widgets.common.table import ColumnsView
 from orangecontrib.reduct.widgets.owcompareselectors import OWCompareSelectors
 from orangecontrib.reduct.widgets.owfisherscore import OWFisherScore
 from orangecontrib.reduct.widgets.owfndfi import OWFNDFI
 from orangecontrib.reduct.widgets.owrnrs import OWRNRS
 from orangecontrib.reduct.widgets.owsambfc import OWSAMBFC
 from orangecontrib.reduct.widgets.plots.canvas import Canvas
+from orangecontrib.reduct.widgets.views.table import ColumnsView
 from tools.driver import SELECTOR_WIDGETS, WIDGETS, Driver
 
 from ..awkward import arrays

@@ -7,7 +7,7 @@ from Orange.classification import KNNLearner
 from Orange.data import Table
 
 from orangecontrib.reduct import FNDFI, FisherScore
-from orangecontrib.reduct.measures.running import checkpoint
+from orangecontrib.reduct.core.progress import checkpoint
 from orangecontrib.reduct.preprocess import SelectFeatures
 from orangecontrib.reduct.widgets.owclassicselectors import OWClassicSelectors
 from orangecontrib.reduct.widgets.owfisherscore import OWFisherScore

@@ -12,8 +12,8 @@ from Orange.data import Table
 from Orange.widgets.evaluate import owtestandscore
 
 from orangecontrib.reduct.preprocess.preprocessor import apply_quietly
-from orangecontrib.reduct.widgets.common.outcome import Outcome
-from orangecontrib.reduct.widgets.common.selector import SelectorWidget
+from orangecontrib.reduct.widgets.bases.selector import SelectorWidget
+from orangecontrib.reduct.widgets.tasks.selecting import Outcome
 from tools.driver import SELECTOR_WIDGETS, WIDGETS
 from tools.headless import Workflow, busy_threads, wait_until
 

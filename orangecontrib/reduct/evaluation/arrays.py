@@ -10,14 +10,14 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from ..selectors.arrays import declared_categorical, read_arrays
+from ..core.dataset import Dataset, column_name
+from ..core.errors import DataWarning
+from ..core.preparation import labelled_rows
+from ..core.reading import declared_categorical, read_arrays
 from ..selectors.base import Selector
-from ..selectors.dataset import Dataset, column_name
-from ..selectors.errors import DataWarning
-from ..selectors.preparation import labelled_rows
+from ..validation.judges import STANDARD_LEARNERS, Prediction, Standard, classify
 from .comparison import Comparison, compare
 from .curve import Curve, trace_curve
-from .learners import STANDARD_LEARNERS, Prediction, Standard, classify
 from .problem import Problem, Split
 
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..measures.running import stage
-from ..measures.ties import TOLERANCE
-from ..selectors.parameters import Allowed
-from .estimate import LEVEL, Estimate, stability
-from .learners import Prediction
+from ..core.parameters import Allowed
+from ..core.progress import stage
+from ..core.ties import TOLERANCE
+from ..validation.estimate import LEVEL, Estimate, stability
+from ..validation.judges import Prediction
 from .problem import Folds, Problem, run_all
 
 ALL_FEATURES = "All features"

@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..measures.running import stage
-from ..selectors.folds import sample_rows
-from ..selectors.tuning import size_grid
-from .estimate import Estimate
+from ..core.progress import stage
+from ..validation.estimate import Estimate
+from ..validation.splits import sample_rows
+from ..validation.tuning import size_grid
 from .problem import Folds, Problem, Split, run_all
 
 MOST_ROWS = 2000

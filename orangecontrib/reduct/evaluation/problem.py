@@ -8,13 +8,13 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from joblib import Parallel, delayed
 
-from ..measures.running import checkpoint, stage
-from ..selectors.dataset import Dataset
-from ..selectors.errors import NothingToSelect
-from ..selectors.folds import assign_folds, is_skewed, row_weights
-from ..selectors.parameters import Allowed
-from .estimate import LEVEL, Estimate
-from .learners import Encoded, Prediction, Standard, classify, encode, majority
+from ..core.dataset import Dataset
+from ..core.errors import NothingToSelect
+from ..core.parameters import Allowed
+from ..core.progress import checkpoint, stage
+from ..validation.estimate import LEVEL, Estimate
+from ..validation.judges import Encoded, Prediction, Standard, classify, encode, majority
+from ..validation.splits import assign_folds, is_skewed, row_weights
 
 Result = TypeVar("Result")
 

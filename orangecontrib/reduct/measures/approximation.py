@@ -6,9 +6,9 @@ class: the sum of the gaps in standard deviations, up to 1.
 
 import numpy as np
 
+from ..core.columns import Columns
+from ..core.compiled import kernel
 from .centres import Centres, sum_over_centres
-from .columns import Columns
-from .compiled import kernel
 
 _PAIR_WORK = 0.1
 

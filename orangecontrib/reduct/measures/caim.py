@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .columns import Columns
-from .compiled import helper, kernel
-from .ties import TOLERANCE
+from ..core.columns import Columns
+from ..core.compiled import helper, kernel
+from ..core.ties import TOLERANCE
 
 
 @helper()

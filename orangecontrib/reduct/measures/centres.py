@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .columns import BLOCK_CELLS, Columns
-from .running import parallel_map, short_calls, spans
+from ..core.columns import BLOCK_CELLS, Columns
+from ..core.progress import parallel_map, short_calls, spans
 
 EXACT_ROWS = 10_000
 _SEED = 0

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import intrinsic
 
-from .compiled import helper, kernel
+from ..core.compiled import helper, kernel
 
 BITSET_TILE = 1024  # levels counted at a time, so that their tallies stay in cache
 

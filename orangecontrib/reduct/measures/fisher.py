@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .columns import Columns
-from .compiled import helper, kernel
-from .running import parallel_map, short_calls
+from ..core.columns import Columns
+from ..core.compiled import helper, kernel
+from ..core.progress import parallel_map, short_calls
 
 PERFECT_SCORE = 1e12
 

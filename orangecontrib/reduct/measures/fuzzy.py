@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
+from ..core.columns import Columns
+from ..core.compiled import helper, kernel
+from ..core.progress import parallel_map, short_calls
+from ..core.ties import TOLERANCE
 from .centres import Centres, sum_over_centres
-from .columns import Columns
-from .compiled import helper, kernel
-from .running import parallel_map, short_calls
-from .ties import TOLERANCE
 
 _ONE = 1 << 22  # full membership
 _TILE = 448  # rows summed at a time: whole unrolled loops, and _TILE * _ONE fits in 31 bits

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ..core.columns import Columns
+from ..core.progress import parallel_map, short_calls
+from ..core.ties import TOLERANCE
 from . import counting
 from .caim import discretize
-from .columns import Columns
-from .running import parallel_map, short_calls
-from .ties import TOLERANCE
 
 _DISCRETIZING_WORK = 30
 _MOST_BITSET_WORDS = 1 << 25

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .columns import Columns
-from .compiled import kernel
+from ..core.columns import Columns
+from ..core.compiled import kernel
 
 N_NEIGHBORS = 5
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.compiled import helper, kernel
+from ..core.progress import parallel_map, short_calls
+from ..core.ties import TOLERANCE
 from .centres import Centres, sum_over_centres
-from .compiled import helper, kernel
 from .information import class_entropy
 from .ranks import SortedBlock, SortedColumns
-from .running import parallel_map, short_calls
-from .ties import TOLERANCE
 
 _TILE = 256
 _LANES = 8

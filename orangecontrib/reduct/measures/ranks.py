@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from .columns import Columns
-from .compiled import kernel
-from .running import checkpoint, parallel_map
+from ..core.columns import Columns
+from ..core.compiled import kernel
+from ..core.progress import checkpoint, parallel_map
 
 SORT_WORK = 20
 

@@ -8,8 +8,8 @@ from Orange.base import Learner, Model
 from Orange.data import Domain, Instance, Table, Variable
 from Orange.data.table import DomainTransformationError
 
-from ..selectors.doubts import spelling
-from ..selectors.wording import listed
+from ..core.misreading import spelling
+from ..core.wording import listed
 from .preprocessor import recipe_name
 from .tables import computed_from, in_memory, source_columns
 

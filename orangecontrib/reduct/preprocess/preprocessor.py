@@ -8,9 +8,9 @@ import numpy as np
 from Orange.data import Table
 from Orange.preprocess.preprocess import Preprocess, PreprocessorList
 
-from ..measures.running import stage
+from ..core.errors import DataWarning
+from ..core.progress import stage
 from ..selectors.base import Selector
-from ..selectors.errors import DataWarning
 from ..selectors.selection import Selection
 from . import provenance
 from .tables import check_table, in_memory, keep_features, table_doubts, to_dataset

@@ -5,10 +5,10 @@ from typing import Any, Self
 import numpy as np
 from Orange.data import Table
 
-from ..evaluation.learners import Prediction
+from ..core.dataset import Dataset
+from ..core.preparation import labelled_rows
 from ..evaluation.problem import Problem, Split
-from ..selectors.dataset import Dataset
-from ..selectors.preparation import labelled_rows
+from ..validation.judges import Prediction
 from . import provenance
 from .preprocessor import SelectFeatures, apply_quietly, steps_of
 from .tables import check_table, class_column, keep_features, to_dataset

@@ -7,9 +7,9 @@ from Orange.data import DiscreteVariable, Domain, Table, Variable
 from Orange.data.sql.table import SqlTable
 from scipy import sparse
 
-from ..selectors.dataset import Dataset
-from ..selectors.doubts import MIN_NUMBERS, Fault, misread_numbers, respellings
-from ..selectors.wording import counted, listed
+from ..core.dataset import Dataset
+from ..core.misreading import MIN_NUMBERS, Fault, misread_numbers, respellings
+from ..core.wording import counted, listed
 
 _FEW_VALUES = 20
 _CURES: dict[Fault, str] = {

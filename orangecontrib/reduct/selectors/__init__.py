@@ -1,1 +1,1 @@
-"""The selectors, their shared preparation and the record of a result. No Orange, no Qt."""
+"""The selectors' base, and the record of a result."""

@@ -10,15 +10,15 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ..core.dataset import Dataset
+from ..core.errors import DataWarning, NothingToSelect
+from ..core.parameters import Allowed, Limits
+from ..core.preparation import Prepared, prepare
+from ..core.progress import stage, threads
+from ..core.reading import is_number, read_arrays
 from ..measures.centres import Centres
-from ..measures.running import stage, threads
-from .arrays import is_number, read_arrays
-from .dataset import Dataset
-from .errors import DataWarning, NothingToSelect
-from .parameters import Allowed, Limits
-from .preparation import Prepared, prepare
+from ..validation.tuning import Tuning
 from .selection import Selection
-from .tuning import Tuning
 
 _SHARED = {
     "clip_outliers": Allowed(words=(True, False)),

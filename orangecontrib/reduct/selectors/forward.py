@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..measures.running import stage
-from ..measures.ties import TOLERANCE, first_best
+from ..core.progress import stage
+from ..core.ties import TOLERANCE, first_best
+from ..core.wording import number
 from .selection import Selection, Step, contest
-from .wording import number
 
 MOST_MERITS = 25_000_000
 _STARTED, _MOST_STEPS_TO_START = 0.05, 10

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.cleaning import HIGH, LOW
+from ..core.dataset import Dataset
+from ..core.preparation import labelled_rows, prepare
+from ..core.progress import threads
+from ..core.ties import TOLERANCE
 from ..measures.centres import draw_centres
-from ..measures.cleaning import HIGH, LOW
 from ..measures.fuzzy import Granules, gaussian
 from ..measures.neighborhood import Neighborhoods
 from ..measures.ranks import SortedColumns
-from ..measures.running import threads
-from ..measures.ties import TOLERANCE
-from .dataset import Dataset
-from .preparation import labelled_rows, prepare
 
 MOST_ROWS = 50_000
 WIDTH = 0.25  # FNDFI's default

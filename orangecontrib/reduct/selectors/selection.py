@@ -6,11 +6,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from ..measures.running import parallel_map, spans
-from ..measures.ties import descending
-from .preparation import Preparation
-from .tuning import Tuning
-from .wording import counted
+from ..core.preparation import Preparation
+from ..core.progress import parallel_map, spans
+from ..core.ties import descending
+from ..core.wording import counted
+from ..validation.tuning import Tuning
 
 N_CONTENDERS = 8
 

@@ -3,15 +3,15 @@
 from Orange.widgets.settings import Setting
 
 from ..selectors.base import Selector
-from ..selectors.classic.cfs import CFS
-from ..selectors.classic.criteria import CMIM, IWFS, JMI, JMIM, MIFS, MIM, MRMR, NMIFS
-from ..selectors.classic.dnrs import DNRS
-from ..selectors.classic.fcbf import FCBF
-from ..selectors.classic.frfs import FRFS
-from .common.controls import EXACT, RADIUS, SIZE, Choice, Number
-from .common.selector import SelectorWidget
-from .common.text import TextLabel
+from ..selectors.methods.cfs import CFS
+from ..selectors.methods.criteria import CMIM, IWFS, JMI, JMIM, MIFS, MIM, MRMR, NMIFS
+from ..selectors.methods.dnrs import DNRS
+from ..selectors.methods.fcbf import FCBF
+from ..selectors.methods.frfs import FRFS
+from .bases.controls import EXACT, RADIUS, SIZE, Choice, Number
+from .bases.selector import SelectorWidget
 from .plots.classic import PicksPicture
+from .views.text import TextLabel
 
 _PURPOSES: dict[type[Selector], str] = {
     MIM: "Ranks each feature by what it alone tells about the class.",

@@ -16,15 +16,15 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output
 
+from ..core.wording import counted, listed
 from ..preprocess.preprocessor import reduce_table
-from ..selectors.wording import counted, listed
-from .common.background import BackgroundWidget
-from .common.controls import Controls, Number, Switch
-from .common.guard import LeakGuard
-from .common.study import Study, result_columns, run_study, vote_columns
-from .common.table import ColumnsView
-from .common.text import TextLabel
+from .bases.background import BackgroundWidget
+from .bases.controls import Controls, Number, Switch
+from .guard.panel import LeakGuard
 from .plots.boxes import BoxPlot
+from .tasks.comparing import Study, result_columns, run_study, vote_columns
+from .views.table import ColumnsView
+from .views.text import TextLabel
 
 _STUDY_CONTROLS = (
     Number("n_folds", "Folds", "Raising it trains on more rows, and takes longer.", 2, 50, 1),

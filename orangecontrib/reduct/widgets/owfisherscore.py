@@ -2,9 +2,9 @@
 
 from Orange.widgets.settings import Setting
 
-from ..selectors.fisher import FisherScore
-from .common.controls import SIZE
-from .common.selector import SelectorWidget
+from ..selectors.methods.fisher import FisherScore
+from .bases.controls import SIZE
+from .bases.selector import SelectorWidget
 from .plots.fisher import FisherPicture
 
 

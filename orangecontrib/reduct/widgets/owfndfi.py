@@ -2,9 +2,9 @@
 
 from Orange.widgets.settings import Setting
 
-from ..selectors.fndfi import FNDFI
-from .common.controls import DELTA, EXACT, SIZE, Choice, Number
-from .common.selector import SelectorWidget
+from ..selectors.methods.fndfi import FNDFI
+from .bases.controls import DELTA, EXACT, SIZE, Choice, Number
+from .bases.selector import SelectorWidget
 from .plots.fndfi import FNDFIPicture
 
 

@@ -16,6 +16,7 @@ from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Output
 from orangewidget.utils.combobox import ComboBoxSearch
 
+from ..core.wording import counted
 from ..preprocess.tables import (
     check_table,
     keep_features,
@@ -24,11 +25,10 @@ from ..preprocess.tables import (
     to_dataset,
 )
 from ..selectors.plane import Plane, Regions
-from ..selectors.wording import counted
-from .common.background import BackgroundWidget
-from .common.controls import DELTA, RADIUS
-from .common.text import TextLabel, as_html
+from .bases.background import BackgroundWidget
+from .bases.controls import DELTA, RADIUS
 from .plots.neighborhoods import NeighborhoodPlot
+from .views.text import TextLabel, as_html
 
 _SLIDER_STEPS = 200  # per unit
 _REGIONS = ("Positive", "Boundary")

@@ -2,9 +2,9 @@
 
 from Orange.widgets.settings import Setting
 
-from ..selectors.rnrs import RNRS
-from .common.controls import CORRELATION, EXACT, RADIUS, Number
-from .common.selector import SelectorWidget
+from ..selectors.methods.rnrs import RNRS
+from .bases.controls import CORRELATION, EXACT, RADIUS, Number
+from .bases.selector import SelectorWidget
 from .plots.rnrs import RNRSPicture
 
 

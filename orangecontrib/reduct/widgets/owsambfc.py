@@ -2,9 +2,9 @@
 
 from Orange.widgets.settings import Setting
 
-from ..selectors.sambfc import SAMBFC
-from .common.controls import Number
-from .common.selector import SelectorWidget
+from ..selectors.methods.sambfc import SAMBFC
+from .bases.controls import Number
+from .bases.selector import SelectorWidget
 from .plots.sambfc import SAMBFCPicture
 
 

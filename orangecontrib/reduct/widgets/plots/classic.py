@@ -1,7 +1,7 @@
 """The picture of any method that picks one feature at a time."""
 
 from ...selectors.selection import Selection
-from ..common.outcome import Outcome
+from ..tasks.selecting import Outcome
 from .colors import KEPT
 from .distribution import draw_distribution
 from .picture import Picture

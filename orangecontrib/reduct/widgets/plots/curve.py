@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import Qt, Signal
 
-from ..common.outcome import Assessment
+from ..tasks.selecting import Assessment
 from .canvas import Canvas
 from .colors import BLUE, GRAY, GREEN, VERMILION, faded
 

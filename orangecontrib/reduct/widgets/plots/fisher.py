@@ -4,8 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 
 from ...measures.fisher import PERFECT_SCORE
-from ...selectors.fisher import FisherSelection
-from ..common.outcome import Outcome
+from ...selectors.methods.fisher import FisherSelection
+from ..tasks.selecting import Outcome
 from .canvas import Panel
 from .colors import DROPPED, KEPT
 from .distribution import draw_distribution

@@ -3,8 +3,8 @@
 import numpy as np
 import pyqtgraph as pg
 
-from ...selectors.fndfi import FNDFISelection
-from ..common.outcome import Outcome
+from ...selectors.methods.fndfi import FNDFISelection
+from ..tasks.selecting import Outcome
 from .canvas import Panel
 from .colors import BLUE, GRAY, GREEN, VERMILION, faded
 from .picture import Picture

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from AnyQt.QtCore import Signal
 
-from ..common.outcome import Outcome
+from ..tasks.selecting import Outcome
 from .canvas import Canvas, Panel
 from .colors import DROPPED, KEPT
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...selectors.rnrs import RNRSSelection
-from ..common.outcome import Outcome
+from ...selectors.methods.rnrs import RNRSSelection
+from ..tasks.selecting import Outcome
 from .canvas import elided
 from .colors import DROPPED, KEPT
 from .picture import Picture

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...preprocess.tables import to_dataset
-from ...selectors.preparation import caim_cuts
-from ...selectors.sambfc import Role, SAMBFCSelection
-from ..common.outcome import Outcome
+from ...selectors.cuts import caim_cuts
+from ...selectors.methods.sambfc import Role, SAMBFCSelection
+from ..tasks.selecting import Outcome
 from .canvas import Panel
 from .colors import DROPPED, KEPT, VERMILION
 from .distribution import draw_distribution

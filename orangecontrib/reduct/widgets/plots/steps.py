@@ -6,9 +6,9 @@ import numpy as np
 from AnyQt.QtCore import QSignalBlocker, Qt, Signal
 from AnyQt.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
 
+from ...core.wording import number
 from ...selectors.selection import Selection, Step
-from ...selectors.wording import number
-from ..common.text import TextLabel
+from ..views.text import TextLabel
 from .canvas import Canvas
 from .colors import DROPPED, KEPT
 

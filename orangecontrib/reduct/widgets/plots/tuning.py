@@ -5,9 +5,9 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtGui import QColor
 
-from ...selectors.tuning import Tuning
-from ..common.controls import CORRELATION, DELTA, RADIUS, SIZE
-from ..common.outcome import Outcome, Request
+from ...validation.tuning import Tuning
+from ..bases.controls import CORRELATION, DELTA, RADIUS, SIZE
+from ..tasks.selecting import Outcome, Request
 from .canvas import Canvas
 from .colors import VERMILION
 

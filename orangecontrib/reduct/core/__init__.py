@@ -1,0 +1,1 @@
+"""The data that every layer works on: reading, preparation, progress and wording."""

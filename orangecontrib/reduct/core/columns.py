@@ -1,0 +1,78 @@
+"""The form in which every measure reads a table."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from .progress import spans
+
+BLOCK_CELLS = 1 << 17
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """A table stored column by column, its rows grouped by class.
+
+    Numeric columns lie in [0, 1]; categorical ones hold the codes 0, 1, 2, ...
+    A sparse table stays sparse, and is read a block of columns at a time.
+    """
+
+    matrix: np.ndarray | sparse.csr_array  # columns x rows
+    background: np.ndarray  # per column, the value of the cells that a sparse matrix leaves out
+    n_levels: np.ndarray  # per column, the number of categories, or 0 if it is numeric
+    labels: np.ndarray  # per row, the class code, ascending
+
+    @property
+    def n_columns(self) -> int:
+        return self.matrix.shape[0]
+
+    @property
+    def n_rows(self) -> int:
+        return self.matrix.shape[1]
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.matrix, np.ndarray)
+
+    @cached_property
+    def class_starts(self) -> np.ndarray:
+        """Class k occupies the rows class_starts[k] to class_starts[k + 1]."""
+        return np.concatenate([[0], np.cumsum(np.bincount(self.labels))])
+
+    @cached_property
+    def stored(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The stored values end to end, where each column starts, and their rows if sparse."""
+        matrix = self.matrix
+        if isinstance(matrix, np.ndarray):
+            starts = np.arange(self.n_columns + 1) * self.n_rows
+            return matrix.reshape(-1), starts, np.empty(0, np.int32)
+        return matrix.data, matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
+
+    def blocks(self) -> list[slice]:
+        """Runs of columns small enough to be made dense."""
+        return spans(self.n_columns, BLOCK_CELLS / self.n_rows)
+
+    def block(self, columns: slice | np.ndarray) -> np.ndarray:
+        """These columns as a dense columns x rows array, which must not be modified."""
+        part = self.matrix[columns]
+        if isinstance(part, np.ndarray):
+            return part
+        dense = np.repeat(self.background[columns, None], self.n_rows, axis=1)
+        dense[np.repeat(np.arange(len(dense)), np.diff(part.indptr)), part.indices] = part.data
+        return dense
+
+    def take_rows(self, rows: np.ndarray) -> "Columns":
+        """Only these rows, given in ascending order; the scale stays as it is."""
+        if len(rows) == self.n_rows:
+            return self
+        matrix = self.matrix
+        matrix = matrix.take(rows, axis=1) if isinstance(matrix, np.ndarray) else matrix[:, rows]
+        labels = np.unique(self.labels[rows], return_inverse=True)[1].astype(np.int32)
+        return replace(self, matrix=matrix, labels=labels)
+
+    def take_columns(self, columns: np.ndarray) -> "Columns":
+        return Columns(
+            self.matrix[columns], self.background[columns], self.n_levels[columns], self.labels
+        )

@@ -1,0 +1,22 @@
+"""Where CAIM cuts a column, for showing."""
+
+import numpy as np
+
+from ..core.cleaning import HIGH, LOW
+from ..core.dataset import Dataset
+from ..core.errors import NothingToSelect
+from ..core.preparation import prepare
+from ..measures.caim import discretize
+
+
+def caim_cuts(dataset: Dataset, clip_outliers: bool) -> np.ndarray:
+    """Where CAIM cuts the dataset's one numeric column, in the column's own units."""
+    try:
+        columns, _, record = prepare(dataset, clip_outliers)
+    except NothingToSelect:
+        return np.empty(0)
+    values, codes = columns.block(slice(0, 1))[0], discretize(columns, slice(0, 1))[0]
+    order = np.argsort(values)
+    values, ends = values[order], np.flatnonzero(np.diff(codes[order]))
+    shares = (values[ends] + values[ends + 1]) / 2
+    return record.notes[0, LOW] * (1 - shares) + record.notes[0, HIGH] * shares

@@ -1,0 +1,1 @@
+"""One module for each method. docs/methods.md cites their sources."""

@@ -1,0 +1,201 @@
+"""FNDFI: relevance, redundancy and interaction of fuzzy neighborhood granules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...core.columns import Columns
+from ...core.parameters import AUTO, CENTRES, SIZE, Allowed
+from ...core.preparation import Prepared
+from ...core.progress import stage
+from ...core.ties import descending
+from ...core.wording import number
+from ...measures.centres import Centres, draw_centres
+from ...measures.fuzzy import Granules
+from ...measures.information import class_entropy
+from ...validation.tuning import Subsets, Tuning, size_grid, tune
+from ..base import Selector, sampled_count
+from ..forward import ForwardSelection, search_forward
+
+DELTAS = (0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
+_LARGEST_TUNED_SIZE = 20
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FNDFISelection(ForwardSelection):
+    relevance: np.ndarray  # I(c;D)
+    dependency: np.ndarray
+    mutual: np.ndarray  # picks x columns: I(c;s), for the columns c still unpicked after pick s
+    synergy: np.ndarray  # likewise: I(c;D|s) - I(c;D), which is the same with c and s swapped
+
+    def _mean_over_earlier_picks(self, values: np.ndarray) -> np.ndarray:
+        counts = np.where(self.last_round > 0, self.last_round, np.nan)
+        return np.nansum(values[: self.size - 1], axis=0) / counts
+
+    @cached_property
+    def parts(self) -> dict[str, np.ndarray]:
+        earlier = self.relevance[self.order[: len(self.synergy)], None]
+        return {
+            "Relevance": self.relevance,
+            "Redundancy": self._mean_over_earlier_picks(self.mutual),
+            "Interaction": self._mean_over_earlier_picks(
+                _interaction(self.synergy, self.relevance, earlier)
+            ),
+            "Dependency": self.dependency,
+        }
+
+    def pair_synergy(self, count: int) -> np.ndarray:
+        """Among the first picks: above 0 where a pair is complementary, below where inhibiting."""
+        picks = self.selected[:count]
+        pairs = np.zeros((len(picks), len(picks)))
+        pairs[:-1] = np.nan_to_num(self.synergy[: len(picks) - 1, picks])
+        return pairs + pairs.T
+
+    def _merit(self, column: int, round_: int) -> str:
+        if round_ == 0:
+            return f"relevance {number(self.relevance[column])}"
+        return super()._merit(column, round_)
+
+    def _relations(self, column: int, n_picks: int) -> str:
+        if n_picks == 0:
+            return ""
+        name, synergy = self.preparation.name, self.synergy[:n_picks, column]
+        closest = self.order[np.argmax(self.mutual[:n_picks, column])]
+        partner = self.order[np.argmax(synergy)]
+        relations = f"; it overlaps most with {name(closest)}"
+        return relations + (f", and complements {name(partner)}" if synergy.max() > 1e-6 else "")
+
+    def _why_kept(self, column: int, position: int) -> str:
+        return super()._why_kept(column, position) + self._relations(column, position)
+
+    def _why_dropped(self, column: int) -> str:
+        return super()._why_dropped(column) + self._relations(column, self.size - 1)
+
+
+def _interaction(synergy: np.ndarray, relevance: np.ndarray, pick_relevance: Any) -> np.ndarray:
+    """| I(c;D|s) + I(s;D|c) |."""
+    return np.abs(2 * synergy + relevance + pick_relevance)
+
+
+class FNDFI(Selector):
+    """Pick features that are relevant, repeat the earlier picks little, and interact with them.
+
+    After Xu, Niu, Duan, Zhang and Bai (2025), doi:10.16152/j.cnki.xdxbzr.2025-02-009.
+    `Selector` describes the parameters and attributes that all selectors share.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+    delta : float or "auto", default=0.8
+        The least similarity of two neighbors.
+    width : float, default=0.25
+        Similarity is exp(-gap² / width), on features scaled to [0, 1].
+    dependency : "graded" or "crisp", default="graded"
+        "crisp" is the paper's, and is 0 for most single features.
+    n_centers : int, "auto" or None, default="auto"
+        The rows averaged over: "auto" samples above 10,000 rows, and None is always exact.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> FNDFI(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  0, 12])
+    """
+
+    title = "FNDFI"
+    _allowed = {
+        "n_features_to_select": SIZE,
+        "delta": Allowed(0.001, 1, (AUTO,)),
+        "width": Allowed(1e-6, 1e6),
+        "dependency": Allowed(words=("graded", "crisp")),
+        "n_centers": CENTRES,
+    }
+
+    def __init__(
+        self,
+        n_features_to_select: Any = 10,
+        delta: Any = 0.8,
+        width: float = 0.25,
+        dependency: str = "graded",
+        n_centers: int | str | None = "auto",
+        *,
+        categorical_features: Any = None,
+        clip_outliers: bool = True,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.delta = delta
+        self.width = width
+        self.dependency = dependency
+        self.n_centers = n_centers
+        self.categorical_features = categorical_features
+        self.clip_outliers = clip_outliers
+        self.n_jobs = n_jobs
+
+    def _select(self, table: Prepared, reach: int) -> FNDFISelection:
+        size, delta, tuning = self.n_features_to_select, self.delta, None
+        if AUTO in (size, delta):
+            with stage(0, 0.8):
+                tuning = self._tune(table)
+            size, delta = tuning.chosen["n_features_to_select"], tuning.chosen["delta"]
+        size = min(size, len(table.usable))
+        centres = draw_centres(table.columns, self.n_centers)
+        with stage(0.8 if tuning else 0, 1):
+            found = self._search(table.columns, table.usable, centres, delta, max(size, reach))
+        selection = FNDFISelection(
+            preparation=table.record, size=size, tuning=tuning,
+            n_centres=sampled_count(table, centres), **found,
+        )  # fmt: skip
+        self._require(selection.scores[selection.selected])
+        return selection
+
+    def _tune(self, table: Prepared) -> Tuning:
+        deltas = DELTAS if self.delta == AUTO else (self.delta,)
+        if self.n_features_to_select == AUTO:
+            sizes = size_grid(len(table.usable), _LARGEST_TUNED_SIZE)
+        else:
+            sizes = (min(self.n_features_to_select, len(table.usable)),)
+
+        def search(columns: Columns) -> Subsets:
+            candidates, centres = np.arange(columns.n_columns), draw_centres(columns, None)
+            for delta in deltas:
+                yield self._search(columns, candidates, centres, delta, sizes[-1])["order"], sizes
+
+        return tune(table, {"delta": deltas, "n_features_to_select": sizes}, search)
+
+    def _search(
+        self, columns: Columns, usable: np.ndarray, centres: Centres, delta: float, size: int
+    ) -> dict[str, Any]:
+        granules, n_columns = Granules(columns, centres, delta, self.width), columns.n_columns
+        alone = np.zeros((4, n_columns))
+        with stage(0, 1 / size):
+            alone[:, usable] = granules.alone(usable)
+        entropy, with_class, graded, crisp = alone
+        relevance = np.zeros(n_columns)
+        relevance[usable] = (entropy - with_class)[usable] + class_entropy(columns)
+        dependency = graded if self.dependency == "graded" else crisp
+        mutual, synergy, balance = [], [], np.zeros(n_columns)
+
+        def merit(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
+            if not chosen:
+                return relevance[candidates]
+            pick = chosen[-1]  # the earlier picks are already in the balance
+            joint, joint_with_class = np.full((2, n_columns), np.nan)
+            joint[candidates], joint_with_class[candidates] = granules.paired(candidates, pick)
+            mutual.append(entropy + entropy[pick] - joint)
+            synergy.append(joint + with_class[pick] - joint_with_class - entropy[pick] - relevance)
+            balance[:] += _interaction(synergy[-1], relevance, relevance[pick]) - mutual[-1]
+            return (dependency * (relevance + balance / len(chosen)))[candidates]
+
+        by_relevance = usable[descending(relevance[usable])]
+        order, merits = search_forward(merit, by_relevance, n_columns, size)
+        return {
+            "order": order,
+            "merits": merits,
+            "relevance": relevance,
+            "dependency": dependency,
+            "mutual": np.reshape(mutual, (-1, n_columns)),
+            "synergy": np.reshape(synergy, (-1, n_columns)),
+        }

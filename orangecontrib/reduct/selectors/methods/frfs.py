@@ -1,0 +1,58 @@
+"""FRFS: fuzzy-rough QuickReduct."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.parameters import CENTRES
+from ...core.preparation import Prepared
+from ...measures.approximation import fuzzy_dependency
+from ...measures.centres import draw_centres
+from ...measures.fisher import fisher_scores
+from ..base import Selector, sampled_count
+from ..forward import GainSelection, search_forward
+
+_LEAST_GAIN = 5e-6
+
+
+class FRFS(Selector):
+    """Add the feature that moves rows furthest from other classes' rows, while any does.
+
+    As in the R package RoughSets, which credits Jensen and Shen (2009).
+    It picks its own size. `n_centers` is as in RNRS.
+    """
+
+    title = "FRFS"
+    _allowed = {"n_centers": CENTRES}
+
+    def __init__(
+        self,
+        n_centers: int | str | None = "auto",
+        *,
+        categorical_features: Any = None,
+        clip_outliers: bool = True,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_centers = n_centers
+        self.categorical_features = categorical_features
+        self.clip_outliers = clip_outliers
+        self.n_jobs = n_jobs
+
+    def _select(self, table: Prepared, reach: int) -> GainSelection:
+        columns, centres = table.columns, draw_centres(table.columns, self.n_centers)
+        reached = np.zeros(columns.n_columns)  # by the picks so far, with each candidate
+
+        def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
+            before = reached[chosen[-1]] if chosen else 0.0
+            reached[candidates] = fuzzy_dependency(columns, centres, chosen, candidates)
+            gains = reached[candidates] - before
+            return np.where(gains < _LEAST_GAIN, 0.0, gains) if chosen else gains
+
+        order, merits = search_forward(
+            gain, table.usable, columns.n_columns, None, fisher_scores(columns)
+        )
+        self._require(len(order))
+        return GainSelection(
+            preparation=table.record, order=order, size=len(order),
+            n_centres=sampled_count(table, centres), merits=merits,
+        )  # fmt: skip

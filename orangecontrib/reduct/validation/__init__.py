@@ -1,0 +1,1 @@
+"""The one place that splits rows, judges a subset, scores it and tests a difference."""

@@ -1,0 +1,174 @@
+"""A selector's parameters as controls. Each is stored in the setting of the same name."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from AnyQt.QtCore import QSignalBlocker, Qt
+from AnyQt.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
+from Orange.widgets import gui
+
+from ...core.parameters import AUTO
+from ..views.text import as_html
+
+_TUNED = "Choose by cross-validation inside the training rows."
+
+
+class Number(NamedTuple):
+    name: str
+    label: str
+    tooltip: str
+    low: float
+    high: float
+    step: float
+    auto: str = ""  # the tooltip of its Auto box, which is stored as auto_<name>
+
+
+class Choice(NamedTuple):
+    name: str
+    label: str
+    tooltip: str
+    options: dict[str, str]  # the text shown for each value
+
+
+class Switch(NamedTuple):
+    name: str
+    label: str
+    tooltip: str
+
+
+Control = Number | Choice | Switch
+
+SIZE = Number(
+    "n_features_to_select", "Features to keep (k)",
+    "Raising it keeps more features: more information, but also more noise.",
+    1, 1_000_000, 1, _TUNED,
+)  # fmt: skip
+RADIUS = Number(
+    "radius", "Neighborhood radius (δ)",
+    "How close two rows must be to count as neighbors, as a share of a feature's range. "
+    "Raising it takes more features to tell the classes apart.", 0.0, 5.0, 0.01, _TUNED,
+)  # fmt: skip
+DELTA = Number(
+    "delta", "Least similarity (δ)",
+    "How alike two rows must be to count as neighbors. "
+    "Raising it shrinks the neighborhoods, which then follow finer detail.",
+    0.01, 1.0, 0.05, _TUNED,
+)  # fmt: skip
+CORRELATION = Number(
+    "max_correlation", "Bar at correlation (λ)",
+    "A feature with at least this rank correlation with a pick is barred. "
+    "Raising it lets more look-alike features in.", 0.0, 1.0, 0.05, _TUNED,
+)  # fmt: skip
+CLIP = Switch(
+    "clip_outliers", "Clip far outliers",
+    "Keeps one mistyped value from flattening a feature's scale. The output keeps your values.",
+)  # fmt: skip
+EXACT = Switch(
+    "exact", "Never sample (exact, slow)",
+    "Above 10,000 rows, scores are estimated from a sample. Check this to use every row.",
+)  # fmt: skip
+
+
+class Controls(QWidget):
+    """A grid of controls bound to the widget's settings."""
+
+    def __init__(self, widget: Any, specs: Sequence[Control], changed: Callable[[], None]) -> None:
+        super().__init__()
+        self.widget, self.specs, self.changed = widget, {spec.name: spec for spec in specs}, changed
+        self._rows: dict[str, list[QWidget]] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for row, spec in enumerate(specs):
+            if isinstance(spec, Switch):
+                cells = [gui.checkBox(None, widget, spec.name, spec.label, callback=changed)]
+            else:
+                fields = self._spin(spec) if isinstance(spec, Number) else [self._combo(spec)]
+                cells = [QLabel(spec.label), *fields]
+            for column, cell in enumerate(cells):
+                grid.addWidget(cell, row, column, 1, 3 - column if cell is cells[-1] else 1)
+                cell.setToolTip(cell.toolTip() or as_html(spec.tooltip))
+            self._rows[spec.name] = cells
+
+    def _spin(self, spec: Number) -> list[QWidget]:
+        whole = isinstance(spec.step, int)
+        spin = gui.spin(
+            None, self.widget, spec.name, spec.low, spec.high, spec.step, callback=self.changed,
+            spinType=int if whole else float, decimals=None if whole else 3, keyboardTracking=False,
+            alignment=Qt.AlignRight, controlWidth=72,
+        )  # fmt: skip
+        if not spec.auto:
+            return [spin, QWidget()]
+
+        def toggled() -> None:
+            spin.setEnabled(not self.is_auto(spec.name))
+            if spin.isEnabled():  # go on from the value that was chosen
+                with QSignalBlocker(spin):
+                    setattr(self.widget, spec.name, spin.value())
+            self.changed()
+
+        box = gui.checkBox(None, self.widget, f"auto_{spec.name}", "Auto", callback=toggled)
+        box.setToolTip(as_html(spec.auto))
+        spin.setEnabled(not box.isChecked())
+        return [spin, box]
+
+    def _combo(self, spec: Choice) -> QComboBox:
+        combo, values = QComboBox(), list(spec.options)
+        combo.addItems(spec.options.values())
+        combo.setCurrentIndex(values.index(getattr(self.widget, spec.name)))
+
+        def chosen(index: int) -> None:
+            setattr(self.widget, spec.name, values[index])
+            self.changed()
+
+        def follow(value: str) -> None:
+            combo.setCurrentIndex(values.index(value))
+
+        combo.activated.connect(chosen)
+        self.widget.connect_control(spec.name, follow)
+        setattr(self.widget.controls, spec.name, combo)
+        return combo
+
+    def is_auto(self, name: str) -> bool:
+        return getattr(self.widget, f"auto_{name}", False)
+
+    def value(self, name: str) -> Any:
+        return AUTO if self.is_auto(name) else getattr(self.widget, name)
+
+    def show_only(self, names: Sequence[str]) -> None:
+        for name, cells in self._rows.items():
+            for cell in cells:
+                cell.setVisible(name in names)
+
+    def show_chosen(self, chosen: dict[str, Any]) -> None:
+        """Display the values that Auto chose, and leave the settings as they are."""
+        for name in filter(self.is_auto, chosen):
+            with QSignalBlocker(spin := self._rows[name][1]):
+                spin.setValue(chosen[name])
+
+    def fix(self, values: dict[str, Any]) -> None:
+        """Set these numbers and switch their Auto off, as one change."""
+        for name, value in values.items():
+            _, spin, box = self._rows[name]
+            with QSignalBlocker(spin), QSignalBlocker(box):
+                setattr(self.widget, name, value)
+                setattr(self.widget, f"auto_{name}", False)
+            spin.setEnabled(True)
+        self.changed()
+
+    def describe_auto(self, chosen: dict[str, Any]) -> str:
+        values = [f"{self.specs[n].label} = {chosen[n]:.3g}" for n in filter(self.is_auto, chosen)]
+        return f"Auto chose: {'; '.join(values)}." if values else ""
+
+    def describe(self, names: Sequence[str], chosen: dict[str, Any]) -> list[tuple[str, str]]:
+        """Labels and values, for a report."""
+        items = []
+        for spec in (spec for spec in self.specs.values() if spec.name in names):
+            value = self.value(spec.name)
+            if isinstance(spec, Number) and value == AUTO:
+                text = f"Auto ({chosen[spec.name]:g})" if spec.name in chosen else "Auto"
+            elif isinstance(spec, Number):
+                text = f"{value:g}"
+            else:
+                text = spec.options[value] if isinstance(spec, Choice) else ("No", "Yes")[value]
+            items.append((spec.label, text))
+        return items

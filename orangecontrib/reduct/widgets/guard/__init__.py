@@ -1,0 +1,1 @@
+"""The leak guard: the only code that knows the canvas, or other widgets."""

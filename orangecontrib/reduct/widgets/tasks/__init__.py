@@ -1,0 +1,1 @@
+"""The work that widgets run off the GUI thread."""

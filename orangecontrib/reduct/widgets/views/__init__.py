@@ -1,0 +1,1 @@
+"""Tables, labels and panes that show a result."""
