@@ -7,7 +7,7 @@ import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from scipy import sparse
 
-from orangecontrib.reduct.core.preparation import prepare
+from orangecontrib.reduct.core.preparation import Rules, prepare
 from orangecontrib.reduct.measures.caim import discretize
 from orangecontrib.reduct.preprocess.tables import to_dataset
 
@@ -38,5 +38,5 @@ def categorical_mask(table: Table) -> np.ndarray:
 
 def caim_codes(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """The codes that the information-theoretic selectors work on, and the classes."""
-    columns = prepare(to_dataset(table), clip_outliers=True).columns
+    columns = prepare(to_dataset(table), Rules()).columns
     return np.ascontiguousarray(discretize(columns, slice(None)).T), columns.labels

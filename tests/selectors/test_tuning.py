@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from orangecontrib.reduct import FNDFI, JMI, RNRS, FisherScore
 from orangecontrib.reduct.core.dataset import Dataset
-from orangecontrib.reduct.core.preparation import prepare
+from orangecontrib.reduct.core.preparation import Rules, prepare
 from orangecontrib.reduct.measures.nearest import prefix_credit
 from orangecontrib.reduct.validation.splits import assign_folds, sample_rows
 
@@ -62,7 +62,7 @@ def test_tuning_is_bounded_on_large_tables():
 
 def test_the_inner_vote_is_scaled_knn():
     X, y = make_classification(120, 6, flip_y=0.2, random_state=0)
-    columns = prepare(Dataset(X, y, np.zeros(6, bool)), True).columns
+    columns = prepare(Dataset(X, y, np.zeros(6, bool)), Rules()).columns
     values, labels, is_test = columns.matrix.T, columns.labels, np.arange(120) % 4 == 0
     order, sizes = np.array([3, 0, 5, 1]), np.array([1, 2, 4])
     for size, credit in zip(sizes, prefix_credit(columns, order, sizes, is_test), strict=True):

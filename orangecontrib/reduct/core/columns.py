@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from .dataset import take
 from .progress import spans
 
 BLOCK_CELLS = 1 << 17
@@ -22,7 +23,10 @@ class Columns:
     matrix: np.ndarray | sparse.csr_array  # columns x rows
     background: np.ndarray  # per column, the value of the cells that a sparse matrix leaves out
     n_levels: np.ndarray  # per column, the number of categories, or 0 if it is numeric
-    labels: np.ndarray  # per row, the class code, ascending
+    labels: np.ndarray  # per row, the class code, ascending; for a numeric target, its bin
+    weights: np.ndarray | None = None  # per row, above 0
+    groups: np.ndarray | None = None  # per row, a code shared by the rows that belong together
+    target: np.ndarray | None = None  # per row, if the target is numeric
 
     @property
     def n_columns(self) -> int:
@@ -40,6 +44,11 @@ class Columns:
     def class_starts(self) -> np.ndarray:
         """Class k occupies the rows class_starts[k] to class_starts[k + 1]."""
         return np.concatenate([[0], np.cumsum(np.bincount(self.labels))])
+
+    @cached_property
+    def class_weights(self) -> np.ndarray:
+        """Each class's summed weight, which without weights is its number of rows."""
+        return np.bincount(self.labels, self.weights).astype(float)
 
     @cached_property
     def stored(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -70,9 +79,19 @@ class Columns:
         matrix = self.matrix
         matrix = matrix.take(rows, axis=1) if isinstance(matrix, np.ndarray) else matrix[:, rows]
         labels = np.unique(self.labels[rows], return_inverse=True)[1].astype(np.int32)
-        return replace(self, matrix=matrix, labels=labels)
+        return replace(
+            self,
+            matrix=matrix,
+            labels=labels,
+            weights=take(self.weights, rows),
+            groups=take(self.groups, rows),
+            target=take(self.target, rows),
+        )
 
     def take_columns(self, columns: np.ndarray) -> "Columns":
-        return Columns(
-            self.matrix[columns], self.background[columns], self.n_levels[columns], self.labels
+        return replace(
+            self,
+            matrix=self.matrix[columns],
+            background=self.background[columns],
+            n_levels=self.n_levels[columns],
         )

@@ -7,25 +7,32 @@ import numpy as np
 from scipy import sparse
 
 AUTO = "auto"
+SIZE = "n_features_to_select"
 MOST_ROWS = 20_000_000
 MOST_FEATURES = 5_000_000
 MOST_CELLS = 250_000_000
+_SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100, 150, 200)
 
 
 class Allowed(NamedTuple):
-    """Numbers from low to high, if those are given, and these words."""
+    """Numbers from low to high, if those are given, and these words.
+
+    A parameter with a `grid` may also be "auto", which tries those values.
+    """
 
     low: float | None = None
     high: float = np.inf
     words: tuple[Any, ...] = ()
     whole: bool = False
+    grid: tuple[float, ...] = ()
 
     def check(self, name: str, value: Any) -> None:
         if isinstance(value, bool | np.bool_):
             value = bool(value)
-        if any(value is word or (isinstance(value, str) and value == word) for word in self.words):
+        words = (*self.words, AUTO) if self.grid else self.words
+        if any(value is word or (isinstance(value, str) and value == word) for word in words):
             return
-        options = [repr(word) for word in self.words]
+        options = [repr(word) for word in words]
         if self.low is not None:
             is_number = (
                 isinstance(value, Integral if self.whole else Real) and type(value) is not bool
@@ -33,11 +40,22 @@ class Allowed(NamedTuple):
             if is_number and self.low <= value <= self.high and value < np.inf:
                 return
             limit = "up" if self.high == np.inf else f"to {self.high:g}"
-            options.insert(0, f"a {'whole ' * self.whole}number from {self.low:g} {limit}")
+            kind = "whole number" if self.whole else "number"
+            options.insert(0, f"a {kind} from {self.low:g} {limit}")
         raise ValueError(f"{name} must be {' or '.join(options)}, not {value!r}.")
 
 
-SIZE = Allowed(1, words=(AUTO,), whole=True)
+def size_grid(most: int) -> tuple[int, ...]:
+    """Numbers of features up to `most`, further apart as they grow."""
+    return (*(size for size in _SIZES if size < most), most)
+
+
+def sizes_up_to(most: int) -> Allowed:
+    """Any number of features, where "auto" tries up to `most`."""
+    return Allowed(1, whole=True, grid=size_grid(most))
+
+
+RADIUS = Allowed(0, grid=(0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35))
 CENTRES = Allowed(1, words=(AUTO, None), whole=True)
 
 

@@ -11,10 +11,11 @@ from scipy import sparse
 from . import cleaning
 from .cleaning import CLIPPED, FILLED, HIGH, LOW, STATUS, STRAY
 from .columns import Columns
-from .dataset import Dataset, class_codes, column_name
+from .dataset import Dataset, column_name, take
 from .errors import NothingToSelect
 from .misreading import row_counters
 from .progress import parallel_map, short_calls
+from .target import labelled_rows
 from .wording import counted, listed
 
 _CELL_WORK = 3
@@ -35,6 +36,7 @@ class Preparation:
     n_unlabelled: int
     n_lone_rows: int  # that are a class of their own
     row_counters: np.ndarray
+    forced: tuple[int, ...]
 
     @property
     def n_columns(self) -> int:
@@ -106,40 +108,44 @@ class Preparation:
         return doubts
 
 
-class Prepared(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """What a search chooses from."""
+
     columns: Columns
-    usable: np.ndarray
+    usable: np.ndarray  # the columns not set aside, ascending
+    forced: tuple[int, ...]  # the usable columns that must come first, in this order
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared(Candidates):
     record: Preparation
 
 
-def labelled_rows(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that have a class, grouped by class, and their class codes."""
-    codes = class_codes(y)
-    rows = np.argsort(codes, kind="stable")[np.count_nonzero(codes < 0) :]
-    sizes = np.bincount(codes[rows])
-    if not len(y):
-        raise ValueError("The data has no rows. Check the filter or file that it comes from.")
-    if not len(rows):
-        raise ValueError("No row has a class. Fill in the target column, or choose another target.")
-    if len(sizes) == 1:
-        raise ValueError(
-            "The data has only one class, so there is nothing to tell apart. "
-            "Include rows of another class, or choose another target."
-        )
-    if sizes.max() == 1:
-        raise ValueError(
-            "No class has two rows. Add more rows, or choose a target that is not an identifier."
-        )
-    return rows, codes[rows].astype(np.int32)
+class Rules(NamedTuple):
+    """What the user asks of preparation. Columns are given by index."""
+
+    clip_outliers: bool = True
+    codes_as_missing: bool = True
+    always_keep: tuple[int, ...] = ()
+    never_use: tuple[int, ...] = ()
 
 
-def prepare(dataset: Dataset, clip_outliers: bool) -> Prepared:
+def prepare(dataset: Dataset, rules: Rules) -> Prepared:
     """Leave out rows without a class; then fill, clip and scale each column, or set it aside."""
     X, n_columns = dataset.X, dataset.X.shape[1]
     if not n_columns:
         raise ValueError("The data has no features. Give it at least one besides the target.")
-    rows, labels = labelled_rows(dataset.y)
-    columns = Columns(_blank_copy(X, rows), np.zeros(n_columns), np.zeros(n_columns, int), labels)
+    rows, labels = labelled_rows(dataset)
+    columns = Columns(
+        _blank_copy(X, rows),
+        np.zeros(n_columns),
+        np.zeros(n_columns, int),
+        labels,
+        take(dataset.weights, rows),
+        take(dataset.groups, rows),
+        dataset.y[rows] if dataset.numeric_target else None,
+    )
     notes = np.zeros((n_columns, 6))
     values, starts, stored_rows = columns.stored
 
@@ -150,7 +156,7 @@ def prepare(dataset: Dataset, clip_outliers: bool) -> Prepared:
         if not categorical.all():
             cleaning.clean_numeric(
                 values, starts, stored_rows, columns.class_starts, indices[~categorical],
-                bool(clip_outliers), np.empty(len(rows)), columns.background, notes,
+                bool(rules.clip_outliers), np.empty(len(rows)), columns.background, notes,
             )  # fmt: skip
         if categorical.any():
             n_slots = 2 << len(rows).bit_length()
@@ -164,13 +170,19 @@ def prepare(dataset: Dataset, clip_outliers: bool) -> Prepared:
     counters = np.empty(0, int) if columns.is_sparse else row_counters(X, *notes[:, [LOW, HIGH]].T)
     n_lone_rows = int(np.sum(np.diff(columns.class_starts) == 1))
     record = Preparation(
-        dataset.names, notes, len(rows), len(dataset.y) - len(rows), n_lone_rows, counters
+        dataset.names,
+        notes,
+        len(rows),
+        len(dataset.y) - len(rows),
+        n_lone_rows,
+        counters,
+        rules.always_keep,
     )
     if not len(usable := record.usable):
         raise NothingToSelect(
             f"No feature can be scored: {record._set_aside()}. Add a feature whose values vary."
         )
-    return Prepared(columns, usable, record)
+    return Prepared(columns, usable, rules.always_keep, record)
 
 
 def _blank_copy(X: Any, rows: np.ndarray) -> Any:

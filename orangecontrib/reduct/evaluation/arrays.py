@@ -12,8 +12,8 @@ from sklearn.pipeline import Pipeline
 
 from ..core.dataset import Dataset, column_name
 from ..core.errors import DataWarning
-from ..core.preparation import labelled_rows
 from ..core.reading import declared_categorical, read_arrays
+from ..core.target import labelled_rows
 from ..selectors.base import Selector
 from ..validation.judges import STANDARD_LEARNERS, Prediction, Standard, classify
 from .comparison import Comparison, compare
@@ -90,7 +90,7 @@ def _read(X: Any, y: Any, categorical_features: Any) -> ArrayProblem:
     dataset, doubts = read_arrays(X, y, categorical_features)
     for doubt in doubts:
         warnings.warn(doubt, DataWarning, stacklevel=3)
-    rows, labels = labelled_rows(dataset.y)
+    rows, labels = labelled_rows(dataset)
     in_order = np.argsort(rows)
     classes = np.array(dataset.y[rows[np.unique(labels, return_index=True)[1]]].tolist())
     return ArrayProblem(replace(dataset.take_rows(rows[in_order]), y=labels[in_order]), classes)

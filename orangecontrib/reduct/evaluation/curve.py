@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..core.parameters import size_grid
 from ..core.progress import stage
 from ..validation.estimate import Estimate
 from ..validation.splits import sample_rows
-from ..validation.tuning import size_grid
 from .problem import Folds, Problem, Split, run_all
 
 MOST_ROWS = 2000
@@ -64,7 +64,7 @@ def trace_curve(
         splits = run_all(problem.split, [(recipe, test, reach) for test in folds.tests], n_jobs)
     own_sizes = [split.size for split in splits]
     longest = min(max(len(split.features) for split in splits), max(reach, *own_sizes))
-    sizes = sorted({*size_grid(longest, longest), *own_sizes[: len(set(own_sizes)) == 1]} - {0})
+    sizes = sorted({*size_grid(longest), *own_sizes[: len(set(own_sizes)) == 1]} - {0})
     with stage(0.5, 0.9):
         found = run_all(_predict_sizes, [(split, learner, sizes) for split in splits], n_jobs)
     *points, selection = (folds.score(predicted) for predicted in zip(*found, strict=True))

@@ -15,7 +15,7 @@ _MOST_BITSET_WORDS = 1 << 25
 
 
 def class_entropy(columns: Columns) -> float:
-    shares = np.diff(columns.class_starts) / columns.n_rows
+    shares = columns.class_weights / columns.class_weights.sum()
     return float(-(shares * np.log2(shares)).sum())
 
 

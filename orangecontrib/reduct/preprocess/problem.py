@@ -6,7 +6,7 @@ import numpy as np
 from Orange.data import Table
 
 from ..core.dataset import Dataset
-from ..core.preparation import labelled_rows
+from ..core.target import labelled_rows
 from ..evaluation.problem import Problem, Split
 from ..validation.judges import Prediction
 from . import provenance
@@ -37,7 +37,7 @@ class TableProblem(Problem):
 
     def __init__(self, table: Table) -> None:
         check_table(table)
-        self.table = table[np.sort(labelled_rows(class_column(table))[0])]
+        self.table = table[np.sort(labelled_rows(to_dataset(table))[0])]
         provenance.unmark(self.table)
         self.labels = class_column(self.table).astype(int)
         self.n_classes = len(table.domain.class_var.values)

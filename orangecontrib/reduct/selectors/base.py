@@ -1,6 +1,8 @@
 """What every selector has in common."""
 
 import warnings
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,12 +14,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core.dataset import Dataset
 from ..core.errors import DataWarning, NothingToSelect
-from ..core.parameters import Allowed, Limits
-from ..core.preparation import Prepared, prepare
+from ..core.parameters import AUTO, SIZE, Allowed, Limits, size_grid
+from ..core.preparation import Candidates, Prepared, Rules, prepare
 from ..core.progress import stage, threads
 from ..core.reading import is_number, read_arrays
 from ..measures.centres import Centres
-from ..validation.tuning import Tuning
+from ..validation.tuning import Grid, Subsets, Tuning, tune
 from .selection import Selection
 
 _SHARED = {
@@ -26,8 +28,12 @@ _SHARED = {
 }
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class Selector(SelectorMixin, BaseEstimator):
-    """A scikit-learn selector that can explain itself. A method implements `_select`.
+    """A scikit-learn selector that can explain itself.
+
+    A method is a dataclass of its parameters. It declares the values that are `allowed`, and
+    implements `_select` and, if any parameter has a grid for "auto", `_search_grid`.
 
     Parameters
     ----------
@@ -54,20 +60,18 @@ class Selector(SelectorMixin, BaseEstimator):
 
     title: ClassVar[str]
     limits: ClassVar[Limits] = Limits()
-    _allowed: ClassVar[dict[str, Allowed]] = {}
+    allowed: ClassVar[dict[str, Allowed]] = {}
 
-    def __init__(
-        self,
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    categorical_features: Any = None
+    clip_outliers: bool = True
+    n_jobs: int | None = -1
 
     def _select(self, table: Prepared, reach: int) -> Selection:
+        """The method itself. No parameter with a grid is "auto" any more."""
+        raise NotImplementedError
+
+    def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
+        """The picks for every cell of the grid, whose axes are in the order of `allowed`."""
         raise NotImplementedError
 
     def select(self, dataset: Dataset, reach: int = 0) -> Selection:
@@ -75,16 +79,33 @@ class Selector(SelectorMixin, BaseEstimator):
 
         A method that is given its size goes on to order `reach` features, if that is more.
         """
-        for name, allowed in (_SHARED | self._allowed).items():
+        for name, allowed in (_SHARED | self.allowed).items():
             allowed.check(name, getattr(self, name))
         if self.n_jobs == 0:
             raise ValueError("n_jobs must not be 0. Use 1 for one thread, or -1 for every core.")
         self.limits.check(self.title, dataset.X)
         with threads(self.n_jobs):
             with stage(0, 0.05):
-                table = prepare(dataset, self.clip_outliers)
+                table = prepare(dataset, Rules(self.clip_outliers))
             with stage(0.05, 1):
-                return self._select(table, reach)
+                return self._tune_and_select(table, reach)
+
+    def _tune_and_select(self, table: Prepared, reach: int) -> Selection:
+        tunable = {name: getattr(self, name) for name, rule in self.allowed.items() if rule.grid}
+        if AUTO not in tunable.values():
+            return self._select(table, reach)
+        grid = {
+            name: self.allowed[name].grid if value == AUTO else (value,)
+            for name, value in tunable.items()
+        }
+        if SIZE in grid:
+            largest = min(grid[SIZE][-1], len(table.usable))
+            grid[SIZE] = size_grid(largest) if tunable[SIZE] == AUTO else (largest,)
+        with stage(0, 0.7):
+            tuning = tune(table, grid, self._search_grid)
+        with stage(0.7, 1):
+            selection = copy(self).set_params(**tuning.chosen)._select(table, reach)
+        return replace(selection, tuning=tuning)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Select from the columns of X by the classes in y."""

@@ -5,16 +5,17 @@ import numpy as np
 from ..core.cleaning import HIGH, LOW
 from ..core.dataset import Dataset
 from ..core.errors import NothingToSelect
-from ..core.preparation import prepare
+from ..core.preparation import Rules, prepare
 from ..measures.caim import discretize
 
 
-def caim_cuts(dataset: Dataset, clip_outliers: bool) -> np.ndarray:
+def caim_cuts(dataset: Dataset, rules: Rules) -> np.ndarray:
     """Where CAIM cuts the dataset's one numeric column, in the column's own units."""
     try:
-        columns, _, record = prepare(dataset, clip_outliers)
+        table = prepare(dataset, rules)
     except NothingToSelect:
         return np.empty(0)
+    columns, record = table.columns, table.record
     values, codes = columns.block(slice(0, 1))[0], discretize(columns, slice(0, 1))[0]
     order = np.argsort(values)
     values, ends = values[order], np.flatnonzero(np.diff(codes[order]))

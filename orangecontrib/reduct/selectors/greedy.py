@@ -5,17 +5,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..core.columns import Columns
-from ..core.parameters import AUTO, SIZE
-from ..core.preparation import Prepared
+from ..core.parameters import SIZE, sizes_up_to
+from ..core.preparation import Candidates, Prepared
 from ..core.progress import stage
 from ..core.ties import descending
 from ..measures.information import Information
-from ..validation.tuning import Subsets, size_grid, tune
+from ..validation.tuning import Grid, Subsets
 from .base import Selector
 from .forward import ForwardSelection, Search, search_forward
-
-_LARGEST_TUNED_SIZE = 20
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,6 +24,7 @@ class CriterionSelection(ForwardSelection):
         return {"Relevance": self.relevance}
 
 
+@dataclass(repr=False, eq=False)
 class GreedyCriterion(Selector):
     """A criterion rates each candidate against each pick, and combines the ratings into a merit.
 
@@ -35,21 +33,10 @@ class GreedyCriterion(Selector):
     n_features_to_select : int or "auto", default=10
     """
 
-    _allowed = {"n_features_to_select": SIZE}
+    allowed = {SIZE: sizes_up_to(20)}
     _combine: ClassVar[np.ufunc] = np.add
 
-    def __init__(
-        self,
-        n_features_to_select: Any = 10,
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_features_to_select = n_features_to_select
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    n_features_to_select: Any = 10
 
     def _first_merit(self, info: Information) -> np.ndarray:
         return info.relevance
@@ -75,23 +62,17 @@ class GreedyCriterion(Selector):
         return search_forward(merit, by_relevance, info.n_columns, size)
 
     def _select(self, table: Prepared, reach: int) -> CriterionSelection:
-        size, tuning = self.n_features_to_select, None
-        if size == AUTO:
-            sizes = size_grid(len(table.usable), _LARGEST_TUNED_SIZE)
-
-            def search(columns: Columns) -> Subsets:
-                found = self._search(Information(columns), np.arange(columns.n_columns), sizes[-1])
-                yield found.order, sizes
-
-            with stage(0, 0.3):
-                tuning = tune(table, {"n_features_to_select": sizes}, search)
-            size = tuning.chosen["n_features_to_select"]
-        with stage(0.3, 0.7):
+        size = self.n_features_to_select
+        with stage(0, 0.6):
             info = Information(table.columns)
             self._require(info.relevance)
-        with stage(0.7, 1):
+        with stage(0.6, 1):
             order, merits = self._search(info, table.usable, max(size, reach))
         return CriterionSelection(
-            preparation=table.record, order=order, size=min(size, len(order)), tuning=tuning,
+            preparation=table.record, order=order, size=min(size, len(order)),
             merits=merits, relevance=info.relevance,
         )  # fmt: skip
+
+    def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
+        sizes = grid[SIZE]
+        yield self._search(Information(table.columns), table.usable, sizes[-1]).order, sizes

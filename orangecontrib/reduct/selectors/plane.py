@@ -6,8 +6,9 @@ import numpy as np
 
 from ..core.cleaning import HIGH, LOW
 from ..core.dataset import Dataset
-from ..core.preparation import labelled_rows, prepare
+from ..core.preparation import Rules, prepare
 from ..core.progress import threads
+from ..core.target import labelled_rows
 from ..core.ties import TOLERANCE
 from ..measures.centres import draw_centres
 from ..measures.fuzzy import Granules, gaussian
@@ -38,8 +39,9 @@ class Plane:
                 f"The data has {len(dataset.y):,} rows, and at most {MOST_ROWS:,} can be explored. "
                 "Take a sample with Data Sampler."
             )
-        self.columns, _, self.preparation = prepare(dataset, clip_outliers=True)
-        self.rows = labelled_rows(dataset.y)[0]  # each point's row in the dataset
+        table = prepare(dataset, Rules())
+        self.columns, self.preparation = table.columns, table.record
+        self.rows = labelled_rows(dataset)[0]  # each point's row in the dataset
         self.classes = dataset.y[self.rows].astype(int)
         self.points = self.columns.block(slice(0, 2))
         self.ranges = self.preparation.notes[:, [LOW, HIGH]]

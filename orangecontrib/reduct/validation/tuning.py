@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.columns import Columns
-from ..core.preparation import Prepared
+from ..core.preparation import Candidates
 from ..core.progress import parallel_map
 from ..core.ties import TOLERANCE, descending
 from ..measures.fisher import fisher_scores
@@ -16,6 +15,7 @@ from .splits import assign_folds, is_skewed, row_weights, sample_rows
 
 # For some cells of the grid, in its order: the picks, and how many of them each cell keeps.
 Subsets = Iterable[tuple[np.ndarray, Sequence[int]]]
+Grid = dict[str, tuple[Any, ...]]  # each parameter's values
 
 N_FOLDS = 5
 MOST_ROWS = 1000
@@ -23,7 +23,6 @@ _ROWS_TO_TEST = 900
 _SEED = 0
 _PAIR_BUDGET = 5e7  # rows x rows x features in one search
 _FEATURE_RANGE = (100, 1000)
-_SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100, 150, 200)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +44,7 @@ class Tuning:
         return self.parameters_at(self.cell)
 
 
-def size_grid(n_usable: int, most: int) -> tuple[int, ...]:
-    """Sizes up to `most`, further apart as they grow."""
-    most = min(most, n_usable)
-    return (*(size for size in _SIZES if size < most), most)
-
-
-def tune(
-    table: Prepared, grid: dict[str, tuple[Any, ...]], search: Callable[[Columns], Subsets]
-) -> Tuning:
+def tune(table: Candidates, grid: Grid, search: Callable[[Candidates, Grid], Subsets]) -> Tuning:
     """The cell with the smallest subset within one standard error of the best score.
 
     `search` runs the selector over the whole grid on one fold's training rows.
@@ -77,7 +68,7 @@ def tune(
         if train.n_columns <= _FEATURE_RANGE[1]:  # small enough to be dense, which is quicker
             train = replace(train, matrix=train.block(slice(None)))
         earned, kept = [], []
-        for order, wanted in search(train):
+        for order, wanted in search(Candidates(train, np.arange(train.n_columns), ()), grid):
             sizes = np.minimum(wanted, len(order))
             if len(order):
                 credit = prefix_credit(columns, features[order], sizes, is_test)

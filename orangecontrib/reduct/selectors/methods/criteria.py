@@ -1,10 +1,10 @@
 """Greedy information-theoretic criteria. Below, f is a candidate, s a pick and D the class."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.parameters import SIZE, Allowed
+from ...core.parameters import Allowed
 from ...measures.information import Information, ratio
 from ..greedy import GreedyCriterion
 
@@ -19,26 +19,14 @@ class MIM(GreedyCriterion):
         return info.relevance
 
 
+@dataclass(repr=False, eq=False)
 class MIFS(GreedyCriterion):
     """Mutual information feature selection: I(f;D) - beta Σ I(f;s). As in scikit-feature."""
 
     title = "MIFS"
-    _allowed = {"n_features_to_select": SIZE, "beta": Allowed(0)}
+    allowed = GreedyCriterion.allowed | {"beta": Allowed(0)}
 
-    def __init__(
-        self,
-        n_features_to_select: Any = 10,
-        beta: float = 0.5,
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_features_to_select = n_features_to_select
-        self.beta = beta
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    beta: float = 0.5
 
     def _against(self, info: Information, pick: int) -> np.ndarray:
         return info.mutual(pick)

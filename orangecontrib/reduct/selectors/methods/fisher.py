@@ -5,17 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ...core.columns import Columns
-from ...core.parameters import AUTO, SIZE, Limits
-from ...core.preparation import Prepared
+from ...core.parameters import SIZE, Limits, sizes_up_to
+from ...core.preparation import Candidates, Prepared
 from ...core.ties import descending
 from ...core.wording import number
 from ...measures.fisher import PERFECT_SCORE, class_variances, fisher_scores, variance_ratios
-from ...validation.tuning import Subsets, size_grid, tune
+from ...validation.tuning import Grid, Subsets
 from ..base import Selector
 from ..selection import N_CONTENDERS, Selection, Step
-
-_LARGEST_TUNED_SIZE = 200
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,6 +53,7 @@ class FisherSelection(Selection):
         return Step(contenders, self.ratios[contenders], self.score_name, sentence)
 
 
+@dataclass(repr=False, eq=False)
 class FisherScore(Selector):
     """Keep the features whose class means lie far apart, compared with the spread in a class.
 
@@ -75,36 +73,23 @@ class FisherScore(Selector):
 
     title = "Fisher Score"
     limits = Limits(cells=500_000_000, skips_zeros=True)
-    _allowed = {"n_features_to_select": SIZE}
+    allowed = {SIZE: sizes_up_to(200)}
 
-    def __init__(
-        self,
-        n_features_to_select: Any = 100,
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_features_to_select = n_features_to_select
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    n_features_to_select: Any = 100
 
     def _select(self, table: Prepared, reach: int) -> FisherSelection:
         between, within = class_variances(table.columns)
         ratios = variance_ratios(between, within)
         self._require(ratios)
         order = table.usable[descending(ratios[table.usable])]
-        size, tuning = self.n_features_to_select, None
-        if size == AUTO:
-            sizes = size_grid(len(order), _LARGEST_TUNED_SIZE)
-
-            def search(columns: Columns) -> Subsets:
-                yield descending(fisher_scores(columns)), sizes
-
-            tuning = tune(table, {"n_features_to_select": sizes}, search)
-            size = tuning.chosen["n_features_to_select"]
         return FisherSelection(
-            preparation=table.record, order=order, size=min(size, len(order)), tuning=tuning,
-            between=between, within=within, ratios=ratios,
-        )  # fmt: skip
+            preparation=table.record,
+            order=order,
+            size=min(self.n_features_to_select, len(order)),
+            between=between,
+            within=within,
+            ratios=ratios,
+        )
+
+    def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
+        yield descending(fisher_scores(table.columns)), grid[SIZE]

@@ -7,20 +7,19 @@ from typing import Any
 import numpy as np
 
 from ...core.columns import Columns
-from ...core.parameters import AUTO, CENTRES, SIZE, Allowed
-from ...core.preparation import Prepared
+from ...core.parameters import CENTRES, SIZE, Allowed, sizes_up_to
+from ...core.preparation import Candidates, Prepared
 from ...core.progress import stage
 from ...core.ties import descending
 from ...core.wording import number
 from ...measures.centres import Centres, draw_centres
 from ...measures.fuzzy import Granules
 from ...measures.information import class_entropy
-from ...validation.tuning import Subsets, Tuning, size_grid, tune
+from ...validation.tuning import Grid, Subsets
 from ..base import Selector, sampled_count
 from ..forward import ForwardSelection, search_forward
 
 DELTAS = (0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
-_LARGEST_TUNED_SIZE = 20
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -79,6 +78,7 @@ def _interaction(synergy: np.ndarray, relevance: np.ndarray, pick_relevance: Any
     return np.abs(2 * synergy + relevance + pick_relevance)
 
 
+@dataclass(repr=False, eq=False)
 class FNDFI(Selector):
     """Pick features that are relevant, repeat the earlier picks little, and interact with them.
 
@@ -105,65 +105,35 @@ class FNDFI(Selector):
     """
 
     title = "FNDFI"
-    _allowed = {
-        "n_features_to_select": SIZE,
-        "delta": Allowed(0.001, 1, (AUTO,)),
+    allowed = {
+        "delta": Allowed(0.001, 1, grid=DELTAS),
+        SIZE: sizes_up_to(20),
         "width": Allowed(1e-6, 1e6),
         "dependency": Allowed(words=("graded", "crisp")),
         "n_centers": CENTRES,
     }
 
-    def __init__(
-        self,
-        n_features_to_select: Any = 10,
-        delta: Any = 0.8,
-        width: float = 0.25,
-        dependency: str = "graded",
-        n_centers: int | str | None = "auto",
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_features_to_select = n_features_to_select
-        self.delta = delta
-        self.width = width
-        self.dependency = dependency
-        self.n_centers = n_centers
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    n_features_to_select: Any = 10
+    delta: Any = 0.8
+    width: float = 0.25
+    dependency: str = "graded"
+    n_centers: int | str | None = "auto"
 
     def _select(self, table: Prepared, reach: int) -> FNDFISelection:
-        size, delta, tuning = self.n_features_to_select, self.delta, None
-        if AUTO in (size, delta):
-            with stage(0, 0.8):
-                tuning = self._tune(table)
-            size, delta = tuning.chosen["n_features_to_select"], tuning.chosen["delta"]
-        size = min(size, len(table.usable))
+        size = min(self.n_features_to_select, len(table.usable))
         centres = draw_centres(table.columns, self.n_centers)
-        with stage(0.8 if tuning else 0, 1):
-            found = self._search(table.columns, table.usable, centres, delta, max(size, reach))
+        found = self._search(table.columns, table.usable, centres, self.delta, max(size, reach))
         selection = FNDFISelection(
-            preparation=table.record, size=size, tuning=tuning,
-            n_centres=sampled_count(table, centres), **found,
-        )  # fmt: skip
+            preparation=table.record, size=size, n_centres=sampled_count(table, centres), **found
+        )
         self._require(selection.scores[selection.selected])
         return selection
 
-    def _tune(self, table: Prepared) -> Tuning:
-        deltas = DELTAS if self.delta == AUTO else (self.delta,)
-        if self.n_features_to_select == AUTO:
-            sizes = size_grid(len(table.usable), _LARGEST_TUNED_SIZE)
-        else:
-            sizes = (min(self.n_features_to_select, len(table.usable)),)
-
-        def search(columns: Columns) -> Subsets:
-            candidates, centres = np.arange(columns.n_columns), draw_centres(columns, None)
-            for delta in deltas:
-                yield self._search(columns, candidates, centres, delta, sizes[-1])["order"], sizes
-
-        return tune(table, {"delta": deltas, "n_features_to_select": sizes}, search)
+    def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
+        centres, sizes = draw_centres(table.columns, None), grid[SIZE]
+        for delta in grid["delta"]:
+            found = self._search(table.columns, table.usable, centres, delta, sizes[-1])
+            yield found["order"], sizes
 
     def _search(
         self, columns: Columns, usable: np.ndarray, centres: Centres, delta: float, size: int

@@ -1,6 +1,6 @@
 """FRFS: fuzzy-rough QuickReduct."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ..forward import GainSelection, search_forward
 _LEAST_GAIN = 5e-6
 
 
+@dataclass(repr=False, eq=False)
 class FRFS(Selector):
     """Add the feature that moves rows furthest from other classes' rows, while any does.
 
@@ -23,20 +24,9 @@ class FRFS(Selector):
     """
 
     title = "FRFS"
-    _allowed = {"n_centers": CENTRES}
+    allowed = {"n_centers": CENTRES}
 
-    def __init__(
-        self,
-        n_centers: int | str | None = "auto",
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_centers = n_centers
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    n_centers: int | str | None = "auto"
 
     def _select(self, table: Prepared, reach: int) -> GainSelection:
         columns, centres = table.columns, draw_centres(table.columns, self.n_centers)

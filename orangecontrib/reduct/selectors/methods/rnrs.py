@@ -6,21 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from ...core.columns import Columns
-from ...core.parameters import AUTO, CENTRES, Allowed
-from ...core.preparation import Prepared
-from ...core.progress import stage
+from ...core.parameters import CENTRES, RADIUS, Allowed
+from ...core.preparation import Candidates, Prepared
 from ...core.ties import TOLERANCE
 from ...core.wording import number
 from ...measures.centres import draw_centres
 from ...measures.information import class_entropy
 from ...measures.neighborhood import Neighborhoods
 from ...measures.ranks import SortedColumns
-from ...validation.tuning import Subsets, Tuning, tune
+from ...validation.tuning import Grid, Subsets
 from ..base import Selector, sampled_count
 from ..forward import GainSelection, Search, search_forward
 
-RADII = (0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35)
 CORRELATIONS = (0.5, 0.65, 0.8, 0.95)
 
 
@@ -77,6 +74,7 @@ class RNRSSelection(GainSelection):
         return super()._why_dropped(column)
 
 
+@dataclass(repr=False, eq=False)
 class RNRS(Selector):
     """Add the feature that best unmixes the classes among neighboring rows, while any does.
 
@@ -103,45 +101,26 @@ class RNRS(Selector):
     """
 
     title = "RNRS"
-    _allowed = {
-        "radius": Allowed(0, words=(AUTO,)),
-        "max_correlation": Allowed(0, 1, (AUTO,)),
+    allowed = {
+        "radius": RADIUS,
+        "max_correlation": Allowed(0, 1, grid=CORRELATIONS),
         "coverage": Allowed(0.001, 1),
         "n_centers": CENTRES,
     }
 
-    def __init__(
-        self,
-        radius: Any = "auto",
-        max_correlation: Any = 0.65,
-        coverage: float = 0.95,
-        n_centers: int | str | None = "auto",
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.radius = radius
-        self.max_correlation = max_correlation
-        self.coverage = coverage
-        self.n_centers = n_centers
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    radius: Any = "auto"
+    max_correlation: Any = 0.65
+    coverage: float = 0.95
+    n_centers: int | str | None = "auto"
 
     def _select(self, table: Prepared, reach: int) -> RNRSSelection:
-        radius, max_correlation, tuning = self.radius, self.max_correlation, None
-        if AUTO in (radius, max_correlation):
-            with stage(0, 0.6):
-                tuning = self._tune(table)
-            radius, max_correlation = tuning.chosen["radius"], tuning.chosen["max_correlation"]
         ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, self.n_centers)
-        with stage(0.6 if tuning else 0, 1):
-            found = _search(Neighborhoods(ranks, centres, radius), table.usable, max_correlation)
+        neighborhoods = Neighborhoods(ranks, centres, self.radius)
+        found = _search(neighborhoods, table.usable, self.max_correlation)
         self._require(found.merits, "Try a smaller radius, and check the target.")
         correlations = [ranks.spearman(pick) for pick in found.order[: len(found.merits) - 1]]
         return RNRSSelection(
-            preparation=table.record, order=found.order, size=self._covering(found), tuning=tuning,
+            preparation=table.record, order=found.order, size=self._covering(found),
             n_centres=sampled_count(table, centres), merits=found.merits,
             class_entropy=class_entropy(table.columns), coverage=self.coverage,
             correlations=np.reshape(correlations, (-1, table.columns.n_columns)),
@@ -152,19 +131,13 @@ class RNRS(Selector):
         gains = np.cumsum([0, *found.merits[np.arange(len(found.order)), found.order]])
         return int(np.argmax(gains >= self.coverage * gains[-1] - TOLERANCE))
 
-    def _tune(self, table: Prepared) -> Tuning:
-        radii = RADII if self.radius == AUTO else (self.radius,)
-        limits = CORRELATIONS if self.max_correlation == AUTO else (self.max_correlation,)
-
-        def search(columns: Columns) -> Subsets:
-            ranks, centres = SortedColumns(columns), draw_centres(columns, None)
-            for radius in radii:
-                neighborhoods = Neighborhoods(ranks, centres, radius)
-                for limit in limits:
-                    found = _search(neighborhoods, np.arange(columns.n_columns), limit)
-                    yield found.order, [self._covering(found)]
-
-        return tune(table, {"radius": radii, "max_correlation": limits}, search)
+    def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
+        ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, None)
+        for radius in grid["radius"]:
+            neighborhoods = Neighborhoods(ranks, centres, radius)
+            for limit in grid["max_correlation"]:
+                found = _search(neighborhoods, table.usable, limit)
+                yield found.order, [self._covering(found)]
 
 
 def _search(neighborhoods: Neighborhoods, usable: np.ndarray, max_correlation: float) -> Search:

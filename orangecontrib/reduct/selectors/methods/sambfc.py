@@ -102,6 +102,7 @@ class SAMBFCSelection(Selection):
         )
 
 
+@dataclass(repr=False, eq=False)
 class SAMBFC(Selector):
     """Keep one feature from each group of overlapping ones, and those that complement them.
 
@@ -124,22 +125,10 @@ class SAMBFC(Selector):
 
     title = "SAMBFC"
     limits = Limits(features=200_000)
-    _allowed = {"penalty": Allowed(0), "threshold": Allowed(0, 1, (AUTO,))}
+    allowed = {"penalty": Allowed(0), "threshold": Allowed(0, 1, (AUTO,))}
 
-    def __init__(
-        self,
-        penalty: float = 0.1,
-        threshold: Any = "auto",
-        *,
-        categorical_features: Any = None,
-        clip_outliers: bool = True,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.penalty = penalty
-        self.threshold = threshold
-        self.categorical_features = categorical_features
-        self.clip_outliers = clip_outliers
-        self.n_jobs = n_jobs
+    penalty: float = 0.1
+    threshold: Any = "auto"
 
     def _select(self, table: Prepared, reach: int) -> SAMBFCSelection:
         with stage(0, 0.15):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...core.preparation import Rules
 from ...preprocess.tables import to_dataset
 from ...selectors.cuts import caim_cuts
 from ...selectors.methods.sambfc import Role, SAMBFCSelection
@@ -37,7 +38,7 @@ class SAMBFCPicture(Picture):
         draw_distribution(panel, table, self.column, self.rows_that_fit(), title)
         if has_cuts:
             dataset = to_dataset(table).take_columns(np.array([self.column]))
-            for cut in caim_cuts(dataset, outcome.request.selector.clip_outliers):
+            for cut in caim_cuts(dataset, Rules(outcome.request.selector.clip_outliers)):
                 panel.rule(cut, 90, VERMILION)
 
     def _draw_funnel(self, panel: Panel, selection: SAMBFCSelection) -> None:

@@ -1,0 +1,68 @@
+"""The target: its kind, and the classes by which the measures see it."""
+
+import numpy as np
+import pandas as pd
+
+from .dataset import Dataset, take
+
+N_BINS = 5
+
+
+def class_codes(y: np.ndarray) -> np.ndarray:
+    """0, 1, 2, ... in order of appearance, so that class names never matter; -1 where unknown."""
+    if y.dtype.kind in "fO":
+        unknown = pd.isna(y)
+        y = np.where(unknown, np.nan, y)
+        y[(y == np.inf) | (y == -np.inf)] = np.nan
+    return pd.factorize(y)[0]
+
+
+def bin_codes(values: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """Bins of about equal weight, from the lowest. Equal values share a bin."""
+    _, places = np.unique(values, return_inverse=True)
+    masses = np.bincount(places, weights)
+    middles = (np.cumsum(masses) - masses / 2) / masses.sum()
+    n_bins = np.clip(masses.sum() // 2, 2, N_BINS) if weights is None else N_BINS
+    return np.unique(np.floor(middles * n_bins + 1e-9), return_inverse=True)[1][places]
+
+
+def labelled_rows(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that have a target and a weight, grouped by class, and their class codes.
+
+    The classes of a numeric target are its bins.
+    """
+    y, weights = dataset.y, dataset.weights
+    if not len(y):
+        raise ValueError("The data has no rows. Check the filter or file that it comes from.")
+    is_known = np.isfinite(y) if dataset.numeric_target else class_codes(y) >= 0
+    if not is_known.any():
+        what = "target value" if dataset.numeric_target else "class"
+        raise ValueError(
+            f"No row has a {what}. Fill in the target column, or choose another target."
+        )
+    rows = np.flatnonzero(is_known if weights is None else is_known & (weights > 0))
+    if not len(rows):
+        raise ValueError("All row weights are zero. Give some rows a weight, or use no weights.")
+    weights = take(weights, rows)
+    codes = bin_codes(y[rows], weights) if dataset.numeric_target else class_codes(y[rows])
+    _check_classes(codes, weights, dataset.numeric_target)
+    by_class = np.argsort(codes.astype(np.min_scalar_type(codes.max())), kind="stable")
+    return rows[by_class], codes[by_class].astype(np.int32)
+
+
+def _check_classes(codes: np.ndarray, weights: np.ndarray | None, numeric_target: bool) -> None:
+    sizes = np.bincount(codes)
+    if len(sizes) == 1 and numeric_target:
+        raise ValueError(
+            "The target has only one value, so there is nothing to predict. "
+            "Include rows with other values, or choose another target."
+        )
+    if len(sizes) == 1:
+        raise ValueError(
+            "The data has only one class, so there is nothing to tell apart. "
+            "Include rows of another class, or choose another target."
+        )
+    if sizes.max() == 1 and (weights is None or weights.max() < 2):
+        raise ValueError(
+            "No class has two rows. Add more rows, or choose a target that is not an identifier."
+        )
