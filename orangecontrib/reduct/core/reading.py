@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api import types
-from sklearn.utils import check_array, column_or_1d
+from sklearn.utils import column_or_1d
 
 from .dataset import Dataset
 from .misreading import misread_numbers, respellings
+from .versions import numeric_matrix
 from .wording import counted, listed
 
 
@@ -27,7 +28,7 @@ def read_arrays(X: Any, y: Any, categorical_features: Any = None) -> tuple[Datas
         names, categorical = None, declared_categorical(categorical_features, frame.shape[1], None)
         values = _encode(frame.add_prefix("x"), categorical, doubts)
     else:
-        values = check_array(X, accept_sparse=["csr", "csc"], ensure_all_finite=False)
+        values = numeric_matrix(X)
         names, categorical = None, declared_categorical(categorical_features, values.shape[1], None)
     if values.shape[0] != len(labels):
         raise ValueError(

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from ..core.dataset import Dataset
 from ..core.errors import DataWarning, NothingToSelect
@@ -18,6 +17,7 @@ from ..core.parameters import AUTO, SIZE, Allowed, Limits, size_grid
 from ..core.preparation import Candidates, Prepared, Rules, prepare
 from ..core.progress import stage, threads
 from ..core.reading import is_number, read_arrays
+from ..core.versions import SelectorTags, track_columns
 from ..measures.centres import Centres
 from ..validation.tuning import Grid, Subsets, Tuning, tune
 from .selection import Selection
@@ -29,7 +29,7 @@ _SHARED = {
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class Selector(SelectorMixin, BaseEstimator):
+class Selector(SelectorTags, SelectorMixin, BaseEstimator):
     """A scikit-learn selector that can explain itself.
 
     A method is a dataclass of its parameters. It declares the values that are `allowed`, and
@@ -115,7 +115,7 @@ class Selector(SelectorMixin, BaseEstimator):
         _warn(doubts)  # first, as they may explain an error
         selection = self.select(dataset)
         _warn(selection.doubts())
-        validate_data(self, X, skip_check_array=True)
+        track_columns(self, X, reset=True)
         self.n_features_in_ = dataset.X.shape[1]
         self.selection_, self.selected_, self.scores_ = (
             selection,
@@ -129,7 +129,8 @@ class Selector(SelectorMixin, BaseEstimator):
         if not isinstance(X, pd.DataFrame) or all(is_number(dtype) for dtype in set(X.dtypes)):
             return super().transform(X)
         kept = self.get_support()
-        return validate_data(self, X, skip_check_array=True, reset=False).iloc[:, kept]
+        track_columns(self, X, reset=False)
+        return X.iloc[:, kept]
 
     @property
     def reasons_(self) -> list[str]:
@@ -144,12 +145,6 @@ class Selector(SelectorMixin, BaseEstimator):
         mask = np.zeros(self.n_features_in_, bool)
         mask[self.selected_] = True
         return mask
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.allow_nan = tags.target_tags.required = True
-        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
-        return tags
 
     def _require(self, scores: np.ndarray | int, advice: str = "") -> None:
         """Refuse to select by the order of the columns alone."""
