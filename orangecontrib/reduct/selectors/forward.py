@@ -30,12 +30,14 @@ def search_forward(
     n_columns: int,
     size: int | None,
     promise: np.ndarray | None = None,
+    forced: tuple[int, ...] = (),
 ) -> Search:
     """Pick the best candidate, the earlier on a tie: `size` times, or while a merit is above 0.
 
     `promise` picks where the search would stall before it has really started.
+    The `forced` candidates are picked first, whatever their merit; a NaN of theirs is kept as 0.
     """
-    n_steps = min(size or len(candidates), len(candidates))
+    n_steps = min(max(size, len(forced)), len(candidates)) if size else len(candidates)
     if size and n_steps * n_columns > MOST_MERITS:
         raise ValueError(
             f"Picking {n_steps:,} of {n_columns:,} features one by one is too much work. "
@@ -48,15 +50,21 @@ def search_forward(
         start, end = (at / n_steps if size else 1 - 0.8**at for at in (step, step + 1))
         with stage(start, end):
             merits = rate(chosen, candidates)
+        if step < len(forced):
+            merits = np.where(np.isin(candidates, forced) & np.isnan(merits), 0.0, merits)
         rows.append(np.full(n_columns, np.nan))
         rows[-1][candidates] = merits
         remaining = ~np.isnan(merits)
-        if promise is not None and gained < _STARTED and step < _MOST_STEPS_TO_START:
-            gained += merits.max()
-            merits = merits if merits.max() > TOLERANCE else promise[candidates]
-        if not remaining.any() or (not size and np.fmax.reduce(merits) <= TOLERANCE):
-            break
-        best = first_best(merits)
+        if step < len(forced):
+            best = int(np.argmax(candidates == forced[step]))
+            gained += merits[best]
+        else:
+            if promise is not None and gained < _STARTED and step < _MOST_STEPS_TO_START:
+                gained += merits.max()
+                merits = merits if merits.max() > TOLERANCE else promise[candidates]
+            if not remaining.any() or (not size and np.fmax.reduce(merits) <= TOLERANCE):
+                break
+            best = first_best(merits)
         chosen += (int(candidates[best]),)
         remaining[best] = False
         if not len(candidates := candidates[remaining]):
@@ -86,17 +94,34 @@ class ForwardSelection(Selection):
     def scores(self) -> np.ndarray:
         return np.nan_to_num(self.merits[self.last_round, np.arange(self.merits.shape[1])])
 
+    @property
+    def rests_on_ties(self) -> bool:
+        """Whether a pick beat an equal rival, other than its twin, by coming earlier."""
+        return any(map(self._won_by_column_order, range(len(self.preparation.forced), self.size)))
+
+    def _won_by_column_order(self, position: int) -> bool:
+        winner, merits = self.order[position], self.merits[position]
+        tied = np.flatnonzero(np.abs(merits - merits[winner]) <= TOLERANCE)
+        if tied[0] != winner:  # an earlier column lost, so something else broke the tie
+            return False
+        if position == 0:
+            return len(tied) > 1
+        alone = self.merits[0]
+        return bool(np.any(np.abs(alone[tied] - alone[winner]) > TOLERANCE))
+
     def _merit(self, column: int, round_: int) -> str:
         return f"{self.score_name.lower()} {number(self.merits[round_, column])}"
 
     def _why_kept(self, column: int, position: int) -> str:
         merit = self._merit(column, position)
         if position == 0:
-            return f"pick 1: on its own it tells the most about the class ({merit})"
+            return f"pick 1: on its own it tells the most about the target ({merit})"
         earlier = self.preparation.listed(self.order[:position])
         return f"pick {position + 1}: the best addition to {earlier} ({merit})"
 
     def _why_dropped(self, column: int) -> str:
+        if self.size == len(self.preparation.forced):
+            return "not picked: the features that are always kept leave no room for it"
         last = self.size - 1
         winner = self.order[last]
         return (
@@ -107,6 +132,8 @@ class ForwardSelection(Selection):
     def step(self, position: int) -> Step:
         winner, name = int(self.order[position]), self.preparation.name
         contenders, scores = contest(winner, self.merits[position])
+        if position < len(self.preparation.forced):
+            return Step(contenders, scores, self.score_name, f"{name(winner)} is always kept.")
         sentence = f"{name(winner)} is {self._why_kept(winner, position)}."
         if len(contenders) > 1:
             sentence += f" Next was {name(contenders[1])}, with {number(scores[1])}."
@@ -135,6 +162,10 @@ class GainSelection(ForwardSelection):
         if self.size == len(self.preparation.usable):
             return "no feature was left"
         return "no other feature gained anything"
+
+    def _won_by_column_order(self, position: int) -> bool:
+        by_promise = self.scores[self.order[position]] <= TOLERANCE
+        return not by_promise and super()._won_by_column_order(position)
 
     def _why_kept(self, column: int, position: int) -> str:
         if self.scores[column] <= TOLERANCE:
