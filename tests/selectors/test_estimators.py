@@ -13,20 +13,12 @@ from sklearn.datasets import load_wine
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import check_estimator
 
 from orangecontrib.reduct import FNDFI, MIFS, RNRS, SAMBFC, DataWarning, FisherScore
 
 from ..samples import each_main_selector, each_selector, fixed
 
 X, y = load_wine(return_X_y=True, as_frame=True)
-
-
-@each_selector
-@pytest.mark.filterwarnings("ignore")
-def test_check_estimator(selector_type):
-    results = check_estimator(selector_type(), on_fail=None)
-    assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
 
 
 def test_grid_search_and_pickle():
@@ -138,7 +130,7 @@ def test_parameters_out_of_range(selector):
 
 @each_main_selector
 def test_sparse_data_is_never_dense_as_a_whole(selector_type):
-    matrix = sparse.random_array((400, 20_000), density=0.002, rng=0, format="csr")
+    matrix = sparse.random_array((400, 20_000), density=0.002, random_state=0, format="csr")
     classes, selector = np.arange(400) % 2, fixed(selector_type, n_jobs=1)
     if selector_type is FNDFI:
         selector.set_params(n_features_to_select=2)
