@@ -10,10 +10,12 @@ _MODULES = {
     "SAMBFC": "selectors.methods.sambfc",
     "RNRS": "selectors.methods.rnrs",
     **dict.fromkeys(_CRITERIA, "selectors.methods.criteria"),
+    # "BestFeatures": "selectors.methods.best",
     "FCBF": "selectors.methods.fcbf",
     "CFS": "selectors.methods.cfs",
     "DNRS": "selectors.methods.dnrs",
     "FRFS": "selectors.methods.frfs",
+    # "RelevantFeatures": "selectors.methods.relevant",
     "NothingToSelect": "core.errors",
     "DataWarning": "core.errors",
 }

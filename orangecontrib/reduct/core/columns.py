@@ -27,6 +27,7 @@ class Columns:
     weights: np.ndarray | None = None  # per row, above 0
     groups: np.ndarray | None = None  # per row, a code shared by the rows that belong together
     target: np.ndarray | None = None  # per row, if the target is numeric
+    missing: sparse.csr_array | None = None  # columns x rows: the cells that were filled
 
     @property
     def n_columns(self) -> int:
@@ -44,6 +45,10 @@ class Columns:
     def class_starts(self) -> np.ndarray:
         """Class k occupies the rows class_starts[k] to class_starts[k + 1]."""
         return np.concatenate([[0], np.cumsum(np.bincount(self.labels))])
+
+    @property
+    def row_weights(self) -> np.ndarray:
+        return np.ones(self.n_rows) if self.weights is None else self.weights
 
     @cached_property
     def class_weights(self) -> np.ndarray:
@@ -73,19 +78,20 @@ class Columns:
         return dense
 
     def take_rows(self, rows: np.ndarray) -> "Columns":
-        """Only these rows, given in ascending order; the scale stays as it is."""
-        if len(rows) == self.n_rows:
-            return self
-        matrix = self.matrix
-        matrix = matrix.take(rows, axis=1) if isinstance(matrix, np.ndarray) else matrix[:, rows]
-        labels = np.unique(self.labels[rows], return_inverse=True)[1].astype(np.int32)
+        """These rows, which must come grouped by class; the scale stays as it is."""
+        matrix, labels = self.matrix, self.labels[rows]
+        if isinstance(matrix, np.ndarray):
+            matrix = matrix.take(rows, axis=1)
+        else:
+            matrix = matrix[:, rows].sorted_indices()
         return replace(
             self,
             matrix=matrix,
-            labels=labels,
+            labels=np.cumsum(np.diff(labels, prepend=labels[:1]) != 0, dtype=np.int32),
             weights=take(self.weights, rows),
             groups=take(self.groups, rows),
             target=take(self.target, rows),
+            missing=None if self.missing is None else self.missing[:, rows].sorted_indices(),
         )
 
     def take_columns(self, columns: np.ndarray) -> "Columns":
@@ -94,4 +100,5 @@ class Columns:
             matrix=self.matrix[columns],
             background=self.background[columns],
             n_levels=self.n_levels[columns],
+            missing=None if self.missing is None else self.missing[columns],
         )

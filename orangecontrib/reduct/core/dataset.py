@@ -2,12 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
+
+
+class GroupSource(NamedTuple):
+    """Where a dataset's groups or times come from. With "auto", they are yet to be looked for."""
+
+    kind: Literal["auto", "none", "given", "column", "stem", "time"] = "auto"
+    columns: tuple[str, ...] = ()  # the first is used; none of them is a candidate
+    was_found: bool = False  # by looking, and not by the user's choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +29,11 @@ class Dataset:
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None  # per row, a code shared by the rows that belong together
     time: np.ndarray | None = None  # per row, if training must precede testing
+    group_source: GroupSource = GroupSource()  # noqa: RUF009 (it is immutable)
     dates: frozenset[str] = frozenset()  # the features that are dates or times
     metas: Mapping[str, np.ndarray] = field(default_factory=dict)  # columns that are no features
 
-    def take_rows(self, rows: np.ndarray) -> Self:
+    def take_rows(self, rows: np.ndarray) -> "Dataset":
         X = self.X if isinstance(self.X, np.ndarray) else self.X.tocsr()
         return replace(
             self,
@@ -36,7 +45,7 @@ class Dataset:
             metas={name: column[rows] for name, column in self.metas.items()},
         )
 
-    def take_columns(self, columns: np.ndarray) -> Self:
+    def take_columns(self, columns: np.ndarray) -> "Dataset":
         X = self.X if isinstance(self.X, np.ndarray) else self.X.tocsc()
         names = [column_name(self.names, column) for column in columns]
         return replace(self, X=X[:, columns], categorical=self.categorical[columns], names=names)
@@ -52,3 +61,13 @@ def take(values: np.ndarray | None, rows: np.ndarray) -> np.ndarray | None:
 
 def column_name(names: Sequence[str] | None, column: int) -> str:
     return f"x{column}" if names is None else names[column]
+
+
+def checked_weights(weights: np.ndarray) -> np.ndarray | None:
+    """None if they are all 1."""
+    if n_bad := np.count_nonzero(~(np.isfinite(weights) & (weights >= 0))):
+        raise ValueError(
+            f"Row weights must be numbers from 0 up, and {n_bad:,} of them are negative or "
+            "missing. Correct them, or remove those rows."
+        )
+    return None if np.all(weights == 1) else weights

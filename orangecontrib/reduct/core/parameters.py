@@ -24,7 +24,7 @@ class Allowed(NamedTuple):
     high: float = np.inf
     words: tuple[Any, ...] = ()
     whole: bool = False
-    grid: tuple[float, ...] = ()
+    grid: tuple[Any, ...] = ()
 
     def check(self, name: str, value: Any) -> None:
         if isinstance(value, bool | np.bool_):

@@ -4,8 +4,39 @@ import numpy as np
 import pandas as pd
 
 from .dataset import Dataset, take
+from .parameters import Allowed
 
+_NUMBER_KINDS = ("floating", "integer", "mixed-integer-float", "decimal")
 N_BINS = 5
+TARGET_TYPE = Allowed(words=("auto", "classes", "numeric"))
+FEW_VALUES = 20
+
+
+def is_numeric_target(y: np.ndarray, target_type: str, declared_classes: bool = False) -> bool:
+    TARGET_TYPE.check("target_type", target_type)
+    holds_numbers = y.dtype.kind in "fiu" or (
+        y.dtype == object and pd.api.types.infer_dtype(y[~pd.isna(y)]) in _NUMBER_KINDS
+    )
+    if target_type == "numeric" and not holds_numbers:
+        raise ValueError('target_type is "numeric", but y holds text. Use "classes".')
+    if target_type != "auto":
+        return target_type == "numeric"
+    if declared_classes or not holds_numbers:
+        return False
+    known = y[~pd.isna(y)].astype(float)
+    return _look_measured(known[np.isfinite(known)])
+
+
+def _look_measured(values: np.ndarray) -> bool:
+    """Whole numbers are classes if they are few, count from 0 or 1, or all recur."""
+    if np.any(values != np.rint(values)):
+        return True
+    counts = np.unique(values, return_counts=True)[1]
+    if len(counts) <= FEW_VALUES:
+        return False
+    if values.min() in (0, 1) and np.ptp(values) == len(counts) - 1:
+        return bool(np.median(counts) == 1)
+    return bool(np.mean(counts <= 2) >= 0.05)
 
 
 def class_codes(y: np.ndarray) -> np.ndarray:
@@ -22,7 +53,7 @@ def bin_codes(values: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
     _, places = np.unique(values, return_inverse=True)
     masses = np.bincount(places, weights)
     middles = (np.cumsum(masses) - masses / 2) / masses.sum()
-    n_bins = np.clip(masses.sum() // 2, 2, N_BINS) if weights is None else N_BINS
+    n_bins = np.clip(max(masses.sum(), len(values)) // 2, 2, N_BINS)
     return np.unique(np.floor(middles * n_bins + 1e-9), return_inverse=True)[1][places]
 
 

@@ -3,7 +3,7 @@
 import warnings
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -11,19 +11,21 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.dataset import Dataset
+from ..core.dataset import Dataset, column_name
 from ..core.errors import DataWarning, NothingToSelect
 from ..core.parameters import AUTO, SIZE, Allowed, Limits, size_grid
 from ..core.preparation import Candidates, Prepared, Rules, prepare
 from ..core.progress import stage, threads
-from ..core.reading import is_number, read_arrays
+from ..core.reading import ArrayLike, ColumnChoice, Groups, column_indices, is_number, read_arrays
 from ..core.versions import SelectorTags, track_columns
+from ..core.wording import listed
 from ..measures.centres import Centres
 from ..validation.tuning import Grid, Subsets, Tuning, tune
 from .selection import Selection
 
 _SHARED = {
     "clip_outliers": Allowed(words=(True, False)),
+    "codes_as_missing": Allowed(words=(True, False)),
     "n_jobs": Allowed(-4096, 4096, words=(None,), whole=True),
 }
 
@@ -39,6 +41,14 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
     ----------
     categorical_features : mask, indices or names, default=None
         Columns of categories, besides those that a DataFrame's dtypes mark.
+    always_keep : mask, indices or names, default=None
+        Columns that come first whatever their merit; the search goes on from them.
+    never_use : mask, indices or names, default=None
+        Columns that are no candidates.
+    target_type : "auto", "classes" or "numeric", default="auto"
+        "auto" takes fractions, and many whole numbers that seldom recur, as numeric.
+    codes_as_missing : bool, default=True
+        Score codes for "unknown", such as 99 among answers from 1 to 5, as missing values.
     clip_outliers : bool, default=True
         Keep a few far outliers from flattening a column's scale.
     n_jobs : int, default=-1
@@ -62,8 +72,12 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
     limits: ClassVar[Limits] = Limits()
     allowed: ClassVar[dict[str, Allowed]] = {}
 
-    categorical_features: Any = None
+    categorical_features: ColumnChoice = None
+    always_keep: ColumnChoice = None
+    never_use: ColumnChoice = None
+    target_type: str = "auto"
     clip_outliers: bool = True
+    codes_as_missing: bool = True
     n_jobs: int | None = -1
 
     def _select(self, table: Prepared, reach: int) -> Selection:
@@ -86,9 +100,20 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
         self.limits.check(self.title, dataset.X)
         with threads(self.n_jobs):
             with stage(0, 0.05):
-                table = prepare(dataset, Rules(self.clip_outliers))
+                table = prepare(dataset, self.rules(dataset))
             with stage(0.05, 1):
                 return self._tune_and_select(table, reach)
+
+    def rules(self, dataset: Dataset) -> Rules:
+        """What the parameters ask of preparation, for this dataset's columns."""
+        n_columns, names = dataset.X.shape[1], dataset.names
+        always = column_indices("always_keep", self.always_keep, n_columns, names)
+        never = column_indices("never_use", self.never_use, n_columns, names)
+        if both := [column_name(names, column) for column in always if column in never]:
+            raise ValueError(
+                f"always_keep and never_use both hold {listed(both, len(both))}. Choose one."
+            )
+        return Rules(self.clip_outliers, self.codes_as_missing, always, never)
 
     def _tune_and_select(self, table: Prepared, reach: int) -> Selection:
         tunable = {name: getattr(self, name) for name, rule in self.allowed.items() if rule.grid}
@@ -99,38 +124,52 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
             for name, value in tunable.items()
         }
         if SIZE in grid:
-            largest = min(grid[SIZE][-1], len(table.usable))
-            grid[SIZE] = size_grid(largest) if tunable[SIZE] == AUTO else (largest,)
+            least = len(table.forced)
+            largest = min(max(grid[SIZE][-1], least), len(table.usable))
+            sizes = size_grid(largest) if tunable[SIZE] == AUTO else (largest,)
+            grid[SIZE] = tuple(dict.fromkeys(max(size, least) for size in sizes))
         with stage(0, 0.7):
             tuning = tune(table, grid, self._search_grid)
         with stage(0.7, 1):
             selection = copy(self).set_params(**tuning.chosen)._select(table, reach)
         return replace(selection, tuning=tuning)
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Select from the columns of X by the classes in y."""
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike = None,
+        groups: Groups = None,
+        sample_weight: ArrayLike = None,
+    ) -> "Selector":
+        """Select from the columns of X by the target y.
+
+        `groups` says which rows belong together, as a value for each row or the name of a column.
+        With None they are looked for, and with False they are not.
+        """
         if len(getattr(X, "shape", ())) == 2:  # before anything is converted or copied
             self.limits.check(self.title, X)
-        dataset, doubts = read_arrays(X, y, self.categorical_features)
+        dataset, doubts = read_arrays(
+            X, y, self.categorical_features, self.target_type, groups, sample_weight
+        )
         _warn(doubts)  # first, as they may explain an error
         selection = self.select(dataset)
         _warn(selection.doubts())
         track_columns(self, X, reset=True)
         self.n_features_in_ = dataset.X.shape[1]
-        self.selection_, self.selected_, self.scores_ = (
-            selection,
-            selection.selected,
-            selection.scores,
-        )
+        self.selection_, self.selected_ = selection, selection.selected
         return self
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: ArrayLike) -> ArrayLike:
         """The selected columns. A DataFrame that holds more than numbers stays one."""
         if not isinstance(X, pd.DataFrame) or all(is_number(dtype) for dtype in set(X.dtypes)):
             return super().transform(X)
         kept = self.get_support()
         track_columns(self, X, reset=False)
         return X.iloc[:, kept]
+
+    @property
+    def scores_(self) -> np.ndarray:
+        return self.selection_.scores
 
     @property
     def reasons_(self) -> list[str]:
@@ -150,7 +189,7 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
         """Refuse to select by the order of the columns alone."""
         if not np.any(scores > 1e-9):
             raise NothingToSelect(
-                f"{self.title} found nothing worth selecting: no feature tells the classes apart. "
+                f"{self.title} found nothing worth selecting: no feature predicts the target. "
                 f"{advice or 'Check that the target is the right column.'}"
             )
 

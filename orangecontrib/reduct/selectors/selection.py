@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ..core.preparation import Preparation
 from ..core.progress import parallel_map, spans
-from ..core.ties import descending
+from ..core.ties import TOLERANCE, descending
 from ..core.wording import counted
 from ..validation.tuning import Tuning
 
@@ -28,6 +28,9 @@ def contest(winner: int, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The winner and its closest rivals, with their scores. NaN marks a column not in the race."""
     rivals = np.flatnonzero(~np.isnan(scores))
     rivals = rivals[rivals != winner]
+    if len(rivals) > N_CONTENDERS:  # sorting them all is slow on a wide table
+        least = np.partition(scores[rivals], -N_CONTENDERS)[-N_CONTENDERS]
+        rivals = rivals[scores[rivals] >= least - TOLERANCE]
     contenders = np.append(winner, rivals[descending(scores[rivals])[: N_CONTENDERS - 1]])
     return contenders, scores[contenders]
 
@@ -71,6 +74,11 @@ class Selection:
         return {} if self.tuning is None else self.tuning.chosen
 
     @property
+    def rests_on_ties(self) -> bool:
+        """Whether the order of the columns decided a pick."""
+        return False
+
+    @property
     def stop(self) -> str:
         """The clause that completes 'stopped because'."""
         if self.size == len(self.preparation.usable):
@@ -92,6 +100,8 @@ class Selection:
     def reason(self, column: int) -> str:
         if why := self.preparation.why_set_aside(column):
             return why
+        if column in self.preparation.forced:
+            return "always kept: you asked for it, so the search started from it"
         if (position := int(self.positions[column])) >= 0:
             return self._why_kept(column, position)
         return self._why_dropped(column)
@@ -133,6 +143,8 @@ class Selection:
         """Whether the search went far enough for `resized(size)`."""
         return min(size, len(self.preparation.usable)) <= len(self.order)
 
-    def resized(self, size: int) -> Self:
+    def resized(self, size: int) -> "Selection":
         """The result of asking for this many features, without a new search."""
-        return replace(self, size=min(size, len(self.order)), tuning=None)
+        return replace(
+            self, size=min(max(size, len(self.preparation.forced)), len(self.order)), tuning=None
+        )

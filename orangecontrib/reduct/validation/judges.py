@@ -104,7 +104,9 @@ def encode(train: Dataset, test: Dataset) -> Encoded:
         X = maxabs_scale(X)
         X = StandardScaler(with_mean=False).fit(X[:n_train]).transform(X)
         return Encoded(X[:n_train], X[n_train:], np.arange(X.shape[1]))
-    X = np.vstack([train.X, test.X.toarray() if sparse.issparse(test.X) else test.X], dtype=float)
+    X = np.vstack(
+        [train.X, test.X if isinstance(test.X, np.ndarray) else test.X.toarray()], dtype=float
+    )
     X[~np.isfinite(X)] = np.nan
     numeric, categorical = np.flatnonzero(~train.categorical), np.flatnonzero(train.categorical)
     blocks, sources = [_standardize(X[:, numeric], n_train)], [numeric]

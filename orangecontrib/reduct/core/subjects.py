@@ -1,0 +1,237 @@
+"""Finding a column that says which subject each row comes from.
+
+Two signs give it away: the target agrees within its groups, and a row's nearest neighbor is in
+its own group. A column that could as well be a measurement must show them more clearly than one
+that is named like an id, or is no feature at all.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .columns import Columns
+from .dataset import Dataset, GroupSource, column_name
+from .distances import Distances
+from .keys import content_keys
+
+_SUBJECT_WORDS = (
+    "subject|subj|patient|pat|pt|person|participant|individual|customer|client|user|speaker|donor"
+    "|animal|mouse|student|respondent|household|family|case|sample|specimen|account|device|group"
+)
+_ID_NAME = re.compile(
+    rf"(.*[\W_])?id|.*(?-i:[a-z]I[Dd])|[psu]id|({_SUBJECT_WORDS})[\W_]*(id|no|nr|num|number|code|name)?\W?",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(r"[^\W\d_]+|\d+")
+_LONGEST_NAME = 80  # longer text is prose
+_MOST_TOKENS = 8
+_LEAST_GROUPS, _LEAST_GROUPS_IF_NAMED = 10, 5
+_MOST_PLAIN_FEATURES = 40
+_N_PROBES = 200
+_CLEAR = 4.0  # standard errors
+
+
+class _Candidate(NamedTuple):
+    source: GroupSource
+    codes: np.ndarray  # per row; a numeric feature's are in the order of its values
+    is_declared: bool  # by its name, or by being no feature
+    feature: int | None = None
+
+
+class _Signs(NamedTuple):
+    candidate: _Candidate
+    agreement: float  # of the target within groups: 0 as by chance, 1 always
+    closeness: float  # how often the nearest neighbor is in the same group, beyond chance
+
+
+def _codes(values: np.ndarray) -> np.ndarray:
+    codes, distinct = pd.factorize(values, sort=values.dtype.kind == "f")
+    return np.where(codes < 0, len(distinct) + np.arange(len(codes)), codes)
+
+
+def _stems(names: np.ndarray) -> Iterator[np.ndarray]:
+    """For names such as rec_S07_3: each beginning, and each part on its own."""
+    tokens = [_TOKEN.findall(name)[:_MOST_TOKENS] for name in map(str, names)]
+    beginning = np.zeros(len(names), int)
+    for place in range(max(map(len, tokens))):
+        part = _codes(np.array([t[place] if place < len(t) else "" for t in tokens], object))
+        if not part.any():
+            continue
+        if beginning.any():
+            yield part
+        beginning = _codes(beginning * (part.max() + 1) + part)
+        yield beginning
+
+
+def _from_metas(dataset: Dataset, rows: np.ndarray) -> Iterator[_Candidate]:
+    for name, values in dataset.metas.items():
+        values, is_text = values[rows], values.dtype.kind in "OU"
+        if is_text and np.mean([len(str(text)) for text in values[:200]]) > _LONGEST_NAME:
+            continue
+        codes = _codes(np.where(values == "", np.nan, values.astype(object)) if is_text else values)
+        is_feature = dataset.names is not None and name in dataset.names
+        if not is_feature:
+            yield _Candidate(GroupSource("column", (name,), True), codes, True)
+        if is_text and np.count_nonzero(np.bincount(codes)) > len(codes) / 4:
+            for stem in _stems(values):
+                yield _Candidate(GroupSource("stem", (name,), True), stem, True)
+
+
+def _from_features(
+    dataset: Dataset, rows: np.ndarray, columns: Columns, usable: np.ndarray
+) -> Iterator[_Candidate]:
+    X = dataset.X
+    if not isinstance(X, np.ndarray):
+        return
+    first_rows = X[rows[:4]]
+    with np.errstate(invalid="ignore"):
+        is_whole = ~np.any(np.abs(first_rows - np.rint(first_rows)) > 0, axis=0)[usable]
+    n_levels = columns.n_levels[usable]
+    features = usable[is_whole & ((n_levels == 0) | (n_levels >= _LEAST_GROUPS_IF_NAMED))].tolist()
+    if len(features) > _MOST_PLAIN_FEATURES:  # counts or pixels, among which an id is at an end
+        ends = {*features[:2], *features[-2:], *np.flatnonzero(columns.n_levels >= _LEAST_GROUPS)}
+        features = [c for c in features if c in ends]
+    for c in features:
+        name = column_name(dataset.names, c)
+        if name not in dataset.dates:
+            source, is_named = GroupSource("column", (name,), True), bool(_ID_NAME.fullmatch(name))
+            yield _Candidate(source, _codes(X[rows, c].astype(float)), is_named, c)
+
+
+def _could_be_subjects(candidate: _Candidate, n_classes: int) -> bool:
+    sizes = np.bincount(candidate.codes)
+    is_named = _ID_NAME.fullmatch(candidate.source.columns[0]) or candidate.source.kind == "stem"
+    least = _LEAST_GROUPS_IF_NAMED if is_named else _LEAST_GROUPS
+    n_groups = sizes.sum() ** 2 / np.sum(sizes.astype(float) ** 2)  # a few large ones are few
+    n_repeats = sizes.sum() - np.count_nonzero(sizes)
+    return n_groups >= max(least - 0.5, 1.5 * n_classes) and n_repeats >= max(5, sizes.sum() / 50)
+
+
+def _agreement(codes: np.ndarray, labels: np.ndarray) -> float:
+    """How much more often than by chance two rows of a group share a class; 0 if that is luck."""
+    pairs = pd.factorize(codes.astype(np.int64) * (labels.max() + 1) + labels)[0]
+    sizes = np.bincount(codes)[codes]
+    paired = sizes > 1
+    if not paired.any():
+        return 0.0
+    shares = np.bincount(labels) / len(labels)
+    chance = np.sum(shares**2)
+    alike = (np.bincount(pairs)[pairs] - 1)[paired] / (sizes[paired] - 1)
+    # Centred on the class shares, so that a group of the common class is little evidence.
+    excess = alike - 2 * shares[labels[paired]] + chance
+    agreement = excess.mean() / (1 - chance)
+    spread = np.sqrt(chance + chance**2 - 2 * np.sum(shares**3)) / (1 - chance)
+    error = spread * np.sqrt(2 * np.sum(1 / (sizes[paired] - 1))) / np.count_nonzero(paired)
+    return float(agreement) if agreement > _CLEAR * error else 0.0
+
+
+class _Neighbors:
+    """The distances from a sample of the rows to all rows."""
+
+    def __init__(self, columns: Columns, keys: np.ndarray) -> None:
+        self.columns, distances = columns, Distances(columns)
+        n_probes = int(np.clip(2e7 / columns.n_rows, 20, _N_PROBES))
+        self.probes = np.sort(np.argsort(keys)[:n_probes])
+        self.scales, self.squares = distances.scales, distances.of(columns.take_rows(self.probes))
+        self.squares[np.arange(len(self.probes)), self.probes] = np.inf
+        self.squares += 1e-7 * (keys / 2.0**64)  # so that row order breaks no tie
+
+    def closeness(self, candidate: _Candidate, codes: np.ndarray) -> float:
+        squares, labels, own = self.squares, self.columns.labels, codes[self.probes]
+        if (feature := candidate.feature) is not None:
+            values = self.columns.block(np.array([feature]))[0]
+            gaps = np.minimum((values[self.probes, None] - values) ** 2, 1)
+            squares = squares - self.scales[feature] * gaps
+        nearest, sizes = squares.argmin(axis=1), np.bincount(codes)[own]
+        counted = sizes > 1
+        if isinstance(matrix := self.columns.matrix, np.ndarray):  # a copy shares every value
+            counted &= np.sum(matrix[:, self.probes] != matrix[:, nearest], axis=0) > 1
+        if np.count_nonzero(counted) < 5:
+            return 0.0
+        steps = np.abs(codes[nearest] - own)[counted]
+        chance = np.mean(
+            np.minimum(1, (sizes - 1) / np.bincount(labels)[labels[self.probes]])[counted]
+        )
+        if feature is not None and not self.columns.n_levels[feature]:
+            chance = max(chance, np.mean(steps == 1))  # in a measurement, near values are alike too
+        excess = np.mean(steps == 0) - chance
+        is_clear = excess > max(chance, _CLEAR * np.sqrt(chance / len(steps)))
+        return float(excess / (1 - chance)) if is_clear else 0.0
+
+
+def _marks_subjects(signs: _Signs) -> bool:
+    candidate, agreement, closeness = signs
+    if not candidate.is_declared:
+        return (agreement >= 0.9 and closeness >= 0.1) or (agreement >= 0.15 and closeness >= 0.85)
+    return agreement >= 0.5 or closeness >= 0.5 or min(agreement, closeness) >= 0.1
+
+
+def _preference(signs: _Signs) -> tuple[float, ...]:
+    candidate = signs.candidate
+    is_named = bool(_ID_NAME.fullmatch(candidate.source.columns[0]))
+    return (
+        candidate.is_declared,
+        round(signs.agreement + signs.closeness, 1),
+        is_named,
+        candidate.source.kind == "column",
+        len(np.unique(candidate.codes)),
+    )
+
+
+def _holds(outer: np.ndarray, inner: np.ndarray) -> bool:
+    """Whether each inner group lies within one outer group."""
+    of_inner = np.zeros(inner.max() + 1, int)
+    of_inner[inner] = outer
+    return np.array_equal(of_inner[inner], outer)
+
+
+def _choose(found: list[_Signs]) -> tuple[GroupSource, np.ndarray]:
+    found = sorted(found, key=_preference, reverse=True)
+    chosen = found[0].candidate
+    for signs in found[1:]:  # visits within a patient: the patient is the subject
+        other = signs.candidate
+        is_wider = _holds(other.codes, chosen.codes) and not _holds(chosen.codes, other.codes)
+        if other.is_declared and signs.agreement >= 0.3 and is_wider:
+            chosen = other
+    ids = [s.candidate.source.columns[0] for s in found if s.candidate.is_declared]
+    names = tuple(dict.fromkeys([*chosen.source.columns, *ids]))
+    return chosen.source._replace(columns=names), pd.factorize(chosen.codes)[0]
+
+
+def find_subjects(
+    dataset: Dataset, rows: np.ndarray, columns: Columns, usable: np.ndarray
+) -> tuple[GroupSource, np.ndarray | None]:
+    """The column that groups the rows, if any does, and each prepared row's group."""
+    nothing = GroupSource("none", was_found=True), None
+    n_classes = 1 if dataset.numeric_target else len(columns.class_weights)
+    candidates = [
+        candidate
+        for candidate in [
+            *_from_metas(dataset, rows),
+            *_from_features(dataset, rows, columns, usable),
+        ]
+        if _could_be_subjects(candidate, n_classes)
+        and (candidate.is_declared or _agreement(candidate.codes, columns.labels) >= 0.15)
+    ]
+    if not candidates or not len(usable):
+        return nothing
+    # Copies would make any column look like a subject's, so each row counts once.
+    keys, identities = content_keys(columns)
+    distinct = np.unique(identities + columns.labels.astype(np.uint64), return_index=True)[1]
+    if len(distinct) < columns.n_rows:
+        distinct.sort()
+        columns, keys = columns.take_rows(distinct), keys[distinct]
+    else:
+        distinct = np.arange(columns.n_rows)
+    neighbors, found = _Neighbors(columns, keys), []
+    for candidate in candidates:
+        codes = candidate.codes[distinct]
+        signs = _Signs(
+            candidate, _agreement(codes, columns.labels), neighbors.closeness(candidate, codes)
+        )
+        if _marks_subjects(signs):
+            found.append(signs)
+    return _choose(found) if found else nothing
