@@ -5,13 +5,14 @@ preprocessor chain or learner, where no callback can be passed.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import NamedTuple, TypeVar
 
 import joblib
+
+from .pool import DaemonPool
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,7 +31,7 @@ class _Run(NamedTuple):
     report: Callable[[float], None] | None = None
     start: float = 0.0
     span: float = 1.0
-    pool: ThreadPoolExecutor | None = None
+    pool: DaemonPool | None = None
 
 
 _run = ContextVar("run", default=_Run())  # noqa: B039 (a NamedTuple is immutable)
@@ -65,7 +66,7 @@ def threads(n_jobs: int | None) -> Iterator[None]:
     """Let `parallel_map` use this many threads; -1 is every core, as in scikit-learn."""
     n_jobs = n_jobs or 1
     count = n_jobs if n_jobs > 0 else max(1, _count_cores() + 1 + n_jobs)
-    pool = ThreadPoolExecutor(count, "reduct")  # its threads start when first needed
+    pool = DaemonPool(count)
     try:
         with _running(_run.get()._replace(pool=pool if count > 1 else None)):
             yield

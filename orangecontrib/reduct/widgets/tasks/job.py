@@ -1,44 +1,12 @@
 """Work off the GUI thread, which can be dropped without waiting for it."""
 
-import threading
 from collections.abc import Callable
-from typing import Any
 
 from AnyQt.QtCore import QObject, QTimer, Signal
 
-from ...core.compiled import on_compiling
-from ...core.progress import Cancelled, reporting
+from .worker import Worker
 
 _POLL_MS = 10
-
-
-class _Worker(threading.Thread):
-    """Holds no Qt object, so it may outlive its widget until its next checkpoint."""
-
-    def __init__(self, work: Callable[[], Any]) -> None:
-        super().__init__(name="reduct-job")
-        self.work = work
-        self.progress, self.compiling, self.cancelled = 0.0, False, False
-        self.result: Any = None
-        self.error: Exception | None = None
-
-    def _report(self, fraction: float) -> None:
-        if self.cancelled:
-            raise Cancelled
-        if fraction > self.progress:
-            self.progress = fraction
-
-    def _note_compiling(self) -> None:
-        self.compiling = True
-
-    def run(self) -> None:
-        try:
-            with reporting(self._report), on_compiling(self._note_compiling):
-                self.result = self.work()
-        except Cancelled:
-            pass
-        except Exception as error:
-            self.error = error
 
 
 class Job(QObject):
@@ -50,16 +18,16 @@ class Job(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._worker: _Worker | None = None
+        self._worker: Worker | None = None
         self._timer = QTimer(self, interval=_POLL_MS, timeout=self._poll)
 
     @property
     def is_running(self) -> bool:
         return self._worker is not None
 
-    def start(self, work: Callable[[], Any]) -> None:
+    def start(self, work: Callable[[], object]) -> None:
         self.cancel()
-        self._worker = _Worker(work)
+        self._worker = Worker(work)
         self._worker.start()
         self._timer.start()
 
