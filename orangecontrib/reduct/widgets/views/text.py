@@ -1,11 +1,11 @@
 """Keeping users' text from being read as markup."""
 
+from functools import cache
 from html import escape, unescape
-from typing import Any
 
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QLabel
-from orangewidget.utils.messages import _BoundMsg
+from Orange.widgets.widget import Msg
 
 
 def as_html(text: str) -> str:
@@ -13,22 +13,28 @@ def as_html(text: str) -> str:
     return "<span>{}</span>".format(escape(text, quote=False).replace("\n", "<br>"))
 
 
-class _BoundText(_BoundMsg):
-    """The node's tooltip shows `formatted` as HTML, but the widget shows `str()` as plain text."""
+@cache
+def _text_message_type(message_type: type) -> type:
+    """Orange keeps the class of a widget's messages private, so we extend whichever it is."""
 
-    def format(self, *args: Any, **kwargs: Any) -> str:
-        return as_html(super().format(*args, **kwargs))
+    class TextMessage(message_type):
+        """The node's tooltip shows what was formatted as HTML; the widget shows `str()` plainly."""
 
-    def __str__(self) -> str:
-        html = self.formatted.removeprefix("<span>").removesuffix("</span>")
-        return unescape(html.replace("<br>", "\n"))
+        def format(self, *args: object, **kwargs: object) -> str:
+            return as_html(super().format(*args, **kwargs))
+
+        def __str__(self) -> str:
+            html = super().__str__().removeprefix("<span>").removesuffix("</span>")
+            return unescape(html.replace("<br>", "\n"))
+
+    return TextMessage
 
 
-def keep_as_text(group: Any) -> None:
+def keep_as_text(group: object) -> None:
     """Make a widget's errors or warnings safe for users' text."""
-    for name, message in list(vars(group).items()):
-        if isinstance(message, _BoundMsg) and not name.startswith("_"):
-            setattr(group, name, _BoundText(str.__str__(message), group, message.owner_class))
+    for message in vars(group).values():
+        if isinstance(message, Msg):
+            message.__class__ = _text_message_type(message.__class__)
 
 
 class TextLabel(QLabel):
