@@ -3,18 +3,23 @@
 python run.py            open Orange on the first tutorial
 python run.py test       run the tests; further arguments go to pytest
 python run.py install    only install
+python run.py build      write the wheel and the source archive to dist/
 """
 
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+CONSTRAINTS = ROOT / "constraints.txt"
 TUTORIAL = ROOT / "tutorials" / "10-first-steps.ows"
+# A file's tests stay in one process, so that its fixtures are built once.
+IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
 
 # What Qt's wheels need from a Debian or Ubuntu system.
 QT_LIBRARIES = (
@@ -47,23 +52,42 @@ def install_system_libraries() -> None:
 
 
 def install() -> None:
-    stamp, wanted = VENV / "installed-from", (ROOT / "setup.py").read_bytes()
+    stamp = VENV / "installed-from"
+    wanted = (ROOT / "setup.py").read_bytes() + CONSTRAINTS.read_bytes()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     install_system_libraries()
     run(sys.executable, "-m", "venv", VENV)
-    run(PYTHON, "-m", "pip", "install", "--editable", ".[qt,dev]")
+    run(PYTHON, "-m", "pip", "install", "--constraint", CONSTRAINTS, "--editable", ".[qt,dev]")
     stamp.write_bytes(wanted)
 
 
+def build() -> None:
+    """Build in an environment of its own, so that it needs neither Orange nor Qt."""
+    with tempfile.TemporaryDirectory() as folder:
+        python = Path(folder) / PYTHON.relative_to(VENV)
+        run(sys.executable, "-m", "venv", folder)
+        run(python, "-m", "pip", "install", "--quiet", "build")
+        run(python, "-m", "build")
+
+
+def test(*arguments: str) -> None:
+    # The tests already use every core, so threads in the numeric libraries would only compete.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    run(PYTHON, "-m", "pytest", *IN_PARALLEL, *arguments)
+
+
 def main(action: str = "open", *arguments: str) -> None:
-    if action not in ("open", "test", "install"):
+    if action not in ("open", "test", "install", "build"):
         sys.exit(__doc__)
-    if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)
-        sys.exit("Orange3-Reduct needs Python 3.11 or newer.")
+    if action == "build":
+        build()
+        return
+    if sys.version_info < (3, 11):
+        sys.exit("This installs Orange 3.40, which needs Python 3.11 or newer.")
     install()
     if action == "test":
-        run(PYTHON, "-m", "pytest", *arguments)
+        test(*arguments)
     elif action == "open":
         run(PYTHON, "-m", "Orange.canvas", "--no-welcome", TUTORIAL)
 

@@ -17,12 +17,12 @@ from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
 from Orange.canvas.config import Config
 from orangecanvas.registry import WidgetRegistry
-from orangecanvas.scheme import Scheme, SchemeLink, SchemeNode
-from orangecanvas.scheme.readwrite import PickleFallback
+from orangecanvas.scheme import Scheme, SchemeLink, SchemeNode, readwrite
 from orangecanvas.utils import name_lookup
 from orangewidget.settings import Setting, SettingsHandler
 from orangewidget.utils.filedialogs import RecentPath
 
+from orangecontrib.reduct.widgets.tasks import warmup
 from orangecontrib.reduct.widgets.tasks.job import Job
 
 
@@ -39,6 +39,7 @@ def start_application() -> QApplication:
         os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = "--no-sandbox"
     # Otherwise the settings last used become the defaults of the next widget.
     SettingsHandler.fast_save = SettingsHandler.update_defaults = lambda *_: None
+    warmup.enabled = False  # it would run on into whatever comes next
     import_module("orangewidget.report.owreport")  # WebEngine must come before the application
     return QApplication.instance() or QApplication(["reduct"])
 
@@ -85,6 +86,13 @@ def add_node(scheme: Scheme, name: str, title: str = "", **settings: Any) -> Sch
     return scheme.new_node(description, title or name, properties=properties)
 
 
+def _pickle_options(trusted: bool) -> dict[str, object]:
+    fallback = getattr(readwrite, "PickleFallback", None)
+    if fallback is None:  # an older canvas, which trusts every file
+        return {}
+    return {"pickle_fallback": fallback.UNRESTRICTED if trusted else fallback.RESTRICTED}
+
+
 class Workflow:
     """A live workflow, whose nodes are addressed by title."""
 
@@ -94,8 +102,7 @@ class Workflow:
         if path is not None:
             self.scheme.set_runtime_env("basedir", str(path.parent))
             with path.open("rb") as stream:
-                pickles = PickleFallback.UNRESTRICTED if trusted else PickleFallback.RESTRICTED
-                self.scheme.load_from(stream, registry=registry(), pickle_fallback=pickles)
+                self.scheme.load_from(stream, registry=registry(), **_pickle_options(trusted))
 
     def node(self, title: str) -> SchemeNode:
         return next(node for node in self.scheme.nodes if node.title == title)
