@@ -1,0 +1,104 @@
+"""A quick look at every pair of columns, by matrix products.
+
+A pair works together in one of two ways. In a *product*, the effect of one member depends on the
+other, as in XOR. In a *sum*, one member matters once the other is held fixed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.columns import BLOCK_CELLS, Columns
+from ..core.progress import checkpoint, parallel_map, spans
+from .ranks import SortedBlock
+
+PRODUCT, SUM = range(2)
+NUMERIC = -1
+MOST_LEVELS = 8
+
+_TINY = np.float32(1e-6)
+
+
+class Terms(NamedTuple):
+    """What is paired: a numeric column, or one category of a column against the others."""
+
+    columns: np.ndarray
+    levels: np.ndarray  # the category's code, or NUMERIC
+
+    def take(self, which: np.ndarray) -> "Terms":
+        return Terms(self.columns[which], self.levels[which])
+
+
+def list_terms(columns: Columns, which: np.ndarray) -> Terms:
+    """The terms of these columns. Of many categories, only the most frequent get one."""
+    plain = which[columns.n_levels[which] <= 2]
+    owners, levels = [plain], [np.full(len(plain), NUMERIC)]
+    for column in which[columns.n_levels[which] > 2]:
+        counts = np.bincount(columns.block(slice(column, column + 1))[0].astype(int))
+        floor = np.sort(counts)[-MOST_LEVELS - 1] if len(counts) > MOST_LEVELS else 0
+        levels.append(np.flatnonzero(counts > floor))
+        owners.append(np.full(len(levels[-1]), column))
+    return Terms(np.concatenate(owners), np.concatenate(levels))
+
+
+def term_scores(columns: Columns, terms: Terms) -> np.ndarray:
+    """Terms x rows, with mean 0 and variance 1, or all 0.
+
+    A number scores by its rank between the quartiles, and is flat beyond them. That suits both
+    smooth products and sharp thresholds.
+    """
+    scores = np.empty((len(terms.columns), columns.n_rows), np.float32)
+    for span in spans(len(scores), BLOCK_CELLS / columns.n_rows):
+        block, levels = SortedBlock(columns, terms.columns[span]), terms.levels[span]
+        part = np.clip(block.ranks, -columns.n_rows / 2, columns.n_rows / 2).astype(float)
+        categories = levels != NUMERIC
+        part[categories] = block.values[categories] == levels[categories, None]
+        part -= part.mean(axis=1, keepdims=True)
+        spreads = np.sqrt(np.einsum("ti,ti->t", part, part) / columns.n_rows)
+        scores[span] = part / np.maximum(spreads, _TINY)[:, None]
+        checkpoint()
+    return scores
+
+
+class Partners(NamedTuple):
+    """Kinds (PRODUCT, SUM) x terms."""
+
+    terms: np.ndarray  # each term's best partner
+    squares: np.ndarray  # roughly chi-square, with a degree of freedom for each contrast
+
+
+def best_partners(
+    scores: np.ndarray, owners: np.ndarray, contrasts: np.ndarray, n_partners: int
+) -> Partners:
+    """Try every term with every partner from another column.
+
+    The partners are the `n_partners` terms that are strongest alone. The contrasts have mean 0.
+    """
+    n_terms, n_rows = scores.shape
+    contrasts = (contrasts / np.maximum(contrasts.std(axis=1, keepdims=True), _TINY)).astype("f4")
+    alone = contrasts @ scores.T / np.float32(n_rows)  # correlations
+    chosen = np.sort(np.argsort(-np.sum(alone**2, axis=0), kind="stable")[:n_partners])
+    partners = scores[chosen].T
+    partner_squares, partners_alone = partners * partners, alone[:, chosen]
+    residual_shares = np.maximum(1 - partners_alone**2, _TINY) / np.float32(n_rows)
+
+    def search(span: slice) -> tuple[np.ndarray, np.ndarray]:
+        block = scores[span]
+        overlap = block @ partners / np.float32(n_rows)
+        squares = np.zeros((2, *overlap.shape), np.float32)
+        for k, contrast in enumerate(contrasts):
+            signed = block * contrast
+            total = signed @ partners
+            # Half the variance is the observed one, or one row shared by rare values would win.
+            variance = (signed * signed) @ partner_squares + np.float32(n_rows)
+            squares[PRODUCT] += 2 * total * total / variance
+            partial = alone[k, span, None] - overlap * partners_alone[k]
+            squares[SUM] += partial * partial / residual_shares[k]
+        squares[SUM] /= np.maximum(1 - overlap * overlap, np.float32(1e-3))
+        squares[:, owners[span, None] == owners[chosen]] = 0
+        return chosen[squares.argmax(axis=2)], squares.max(axis=2)
+
+    work = 0.1 * n_terms * len(chosen) * n_rows * len(contrasts)
+    pieces = spans(n_terms, max(32, BLOCK_CELLS / len(chosen)))
+    found, squares = zip(*parallel_map(search, pieces, work), strict=True)
+    return Partners(np.hstack(found), np.hstack(squares))
