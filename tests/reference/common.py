@@ -39,6 +39,9 @@ def prepare(X, y, categorical):
     columns = {}
     for c, column in enumerate(X.T):
         values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+        if len(values) == 1 and np.isnan(column).any():
+            columns[c] = np.isnan(column) * 1.0
+            continue
         if len(values) < 2 or (categorical[c] and len(values) > max(10, len(y) / 5)):
             continue
         if categorical[c]:

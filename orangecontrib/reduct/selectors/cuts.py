@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.cleaning import HIGH, LOW
+from ..core.notes import HIGH, LOW
 from ..core.dataset import Dataset
 from ..core.errors import NothingToSelect
 from ..core.preparation import Rules, prepare

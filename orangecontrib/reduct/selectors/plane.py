@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.cleaning import HIGH, LOW
+from ..core.notes import HIGH, LOW
 from ..core.dataset import Dataset
 from ..core.preparation import Rules, prepare
 from ..core.progress import threads

@@ -80,16 +80,24 @@ class FisherScore(Selector):
     def _select(self, table: Prepared, reach: int) -> FisherSelection:
         between, within = class_variances(table.columns)
         ratios = variance_ratios(between, within)
-        self._require(ratios)
-        order = table.usable[descending(ratios[table.usable])]
+        if not table.forced:
+            self._require(ratios)
+        order = _ranked(table, ratios)
         return FisherSelection(
             preparation=table.record,
             order=order,
-            size=min(self.n_features_to_select, len(order)),
+            size=min(max(self.n_features_to_select, len(table.forced)), len(order)),
             between=between,
             within=within,
             ratios=ratios,
         )
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
-        yield descending(fisher_scores(table.columns)), grid[SIZE]
+        yield _ranked(table, fisher_scores(table.columns)), grid[SIZE]
+
+
+def _ranked(table: Candidates, ratios: np.ndarray) -> np.ndarray:
+    order = table.usable[descending(ratios[table.usable])]
+    if not table.forced:
+        return order
+    return np.append(table.forced, order[~np.isin(order, table.forced)])
