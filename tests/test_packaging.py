@@ -1,14 +1,18 @@
 import ast
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 from importlib.util import resolve_name
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from Orange.canvas.config import Config
 from orangecanvas.application import examples
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 from tools.headless import registry
 from tools.lessons import LESSONS
@@ -56,17 +60,52 @@ print([name for name in sys.modules if name == "Orange" or "Qt" in name])
 
 
 def test_the_category_loads_no_numba():
-    assert (
-        python("import sys, orangecontrib.reduct.widgets; print('numba' in sys.modules)") == "False"
-    )
+    program = "import sys, orangecontrib.reduct.widgets; print('numba' in sys.modules)"
+    assert python(program) == "False"
+
+
+def test_nothing_private_is_imported_from_another_project():
+    names = {name for path in PACKAGE.rglob("*.py") for name in imports(path)}
+    foreign = [name for name in names if not name.startswith("orangecontrib.")]
+    assert [name for name in foreign if "._" in name] == []
+
+
+@pytest.fixture
+def requirements(monkeypatch):
+    declared = {}
+    setuptools = Mock(setup=declared.update, find_namespace_packages=lambda include: [])
+    monkeypatch.setitem(sys.modules, "setuptools", setuptools)
+    runpy.run_path(str(ROOT / "setup.py"))
+    return [Requirement(line) for line in declared["install_requires"]]
+
+
+@pytest.mark.parametrize("orange", ["3.39", "3.40"])
+def test_an_installers_packages_meet_our_requirements(requirements, orange):
+    lines = (ROOT / ".ci" / f"orange-{orange}.txt").read_text().splitlines()
+    shipped = dict(line.split("==") for line in lines if "==" in line)
+    shared = [needed for needed in requirements if needed.name in shipped]
+    assert len(shared) >= 6
+    for needed in shared:
+        assert shipped[needed.name].replace("*", "0") in needed.specifier, needed.name
+
+
+@pytest.mark.parametrize(("machine", "takes_newest"), [("x86_64", False), ("arm64", True)])
+def test_intel_macs_get_a_numba_that_has_a_wheel(requirements, machine, takes_newest):
+    mac = {"sys_platform": "darwin", "platform_machine": machine}
+    allowed = SpecifierSet()
+    for needed in requirements:
+        if needed.name == "numba" and (needed.marker is None or needed.marker.evaluate(mac)):
+            allowed &= needed.specifier
+    assert "0.62.1" in allowed
+    assert ("0.63.0" in allowed) == takes_newest
 
 
 def test_discovery():
+    """An error in importing a widget would only hide it."""
     found = registry().widgets("Feature Selection")
-    assert [widget.name for widget in found] == [
-        "Fisher Score", "FNDFI", "SAMBFC", "RNRS",
-        "Classic Selectors", "Compare Selectors", "Neighborhood Explorer",
-    ]  # fmt: skip
+    modules = [widget.qualified_name.split(".")[-2] for widget in found]
+    assert sorted(modules) == sorted(path.stem for path in (PACKAGE / "widgets").glob("ow*.py"))
+    assert {"Fisher Score", "FNDFI", "SAMBFC", "RNRS"} <= {widget.name for widget in found}
     assert len({(PACKAGE / "widgets" / widget.icon).read_bytes() for widget in found}) == len(found)
 
 

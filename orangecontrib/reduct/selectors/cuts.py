@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..core.notes import HIGH, LOW
 from ..core.dataset import Dataset
 from ..core.errors import NothingToSelect
+from ..core.notes import HIGH, LOW
 from ..core.preparation import Rules, prepare
 from ..measures.caim import discretize
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.notes import HIGH, LOW
 from ..core.dataset import Dataset
+from ..core.notes import HIGH, LOW
 from ..core.preparation import Rules, prepare
 from ..core.progress import threads
 from ..core.target import labelled_rows
