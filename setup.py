@@ -31,9 +31,10 @@ setup(
         "scipy>=1.13",
         "typing_extensions>=4.0",
     ],
+    # The Add-ons dialog ignores markers, so an extra that names a newer Orange raises its warning.
     extras_require={
         # For a new Orange, which has no Qt binding yet, and whose MDS fails in scikit-learn 1.10.
-        "qt": ["Orange3>=3.40", "PyQt6", "PyQt6-WebEngine", "scikit-learn<1.10"],
+        "qt": ["PyQt6", "PyQt6-WebEngine", "scikit-learn<1.10"],
         "dev": [
             "dask[distributed]",
             "markdown-it-py",
