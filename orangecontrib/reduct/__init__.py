@@ -15,7 +15,7 @@ _MODULES = {
     "CFS": "selectors.methods.cfs",
     "DNRS": "selectors.methods.dnrs",
     "FRFS": "selectors.methods.frfs",
-    # "RelevantFeatures": "selectors.methods.relevant",
+    "RelevantFeatures": "selectors.methods.relevant",
     "NothingToSelect": "core.errors",
     "DataWarning": "core.errors",
 }

@@ -1,7 +1,7 @@
 """A quick look at every pair of columns, by matrix products.
 
 A pair works together in one of two ways. In a *product*, the effect of one member depends on the
-other, as in XOR. In a *sum*, one member matters once the other is held fixed.
+other, as in XOR. In a *sum*, each member matters once the other is held fixed.
 """
 
 from typing import NamedTuple
@@ -17,6 +17,7 @@ NUMERIC = -1
 MOST_LEVELS = 8
 
 _TINY = np.float32(1e-6)
+_LEAST_RESIDUAL = np.float32(1e-3)
 
 
 class Terms(NamedTuple):
@@ -77,24 +78,30 @@ def best_partners(
     n_terms, n_rows = scores.shape
     contrasts = (contrasts / np.maximum(contrasts.std(axis=1, keepdims=True), _TINY)).astype("f4")
     alone = contrasts @ scores.T / np.float32(n_rows)  # correlations
-    chosen = np.sort(np.argsort(-np.sum(alone**2, axis=0), kind="stable")[:n_partners])
+    strengths = np.sum(alone * alone, axis=0)
+    chosen = np.sort(np.argsort(-strengths, kind="stable")[:n_partners])
     partners = scores[chosen].T
-    partner_squares, partners_alone = partners * partners, alone[:, chosen]
-    residual_shares = np.maximum(1 - partners_alone**2, _TINY) / np.float32(n_rows)
+    partner_squares, count = partners * partners, np.float32(n_rows)
 
-    def search(span: slice) -> tuple[np.ndarray, np.ndarray]:
-        block = scores[span]
-        overlap = block @ partners / np.float32(n_rows)
-        squares = np.zeros((2, *overlap.shape), np.float32)
-        for k, contrast in enumerate(contrasts):
-            signed = block * contrast
+    def products(span: slice) -> np.ndarray:
+        squares = np.zeros((span.stop - span.start, len(chosen)), np.float32)
+        for contrast in contrasts:
+            signed = scores[span] * contrast
             total = signed @ partners
             # Half the variance is the observed one, or one row shared by rare values would win.
-            variance = (signed * signed) @ partner_squares + np.float32(n_rows)
-            squares[PRODUCT] += 2 * total * total / variance
-            partial = alone[k, span, None] - overlap * partners_alone[k]
-            squares[SUM] += partial * partial / residual_shares[k]
-        squares[SUM] /= np.maximum(1 - overlap * overlap, np.float32(1e-3))
+            squares += 2 * total * total / ((signed * signed) @ partner_squares + count)
+        return squares
+
+    def sums(span: slice) -> np.ndarray:
+        """What a regression on both explains beyond the stronger of the two."""
+        overlap, own = scores[span] @ partners / count, strengths[span, None]
+        both = own + strengths[chosen] - 2 * overlap * np.dot(alone[:, span].T, alone[:, chosen])
+        both /= np.maximum(1 - overlap * overlap, _LEAST_RESIDUAL)
+        stronger = np.maximum(own, strengths[chosen])
+        return count * (both - stronger) / np.maximum(1 - stronger / len(alone), _LEAST_RESIDUAL)
+
+    def search(span: slice) -> tuple[np.ndarray, np.ndarray]:
+        squares = np.array([products(span), sums(span)])
         squares[:, owners[span, None] == owners[chosen]] = 0
         return chosen[squares.argmax(axis=2)], squares.max(axis=2)
 

@@ -65,11 +65,14 @@ def _shuffled_shape(a: Moments, b: Moments, count: int) -> tuple[np.ndarray, np.
     return skewness, fourth * (n - 1) / n**3 - 3
 
 
+def takes_two_values(scores: Moments) -> np.ndarray:
+    """Only then does the kurtosis reach its lower bound."""
+    return np.abs(scores.kurtosis - scores.skewness**2 - 1) < 1e-6 * scores.kurtosis
+
+
 def _gap(scores: Moments) -> np.ndarray:
     """For scores that take two values, their distance in standard deviations; otherwise 0."""
-    squared = scores.skewness**2
-    two_valued = np.abs(scores.kurtosis - squared - 1) < 1e-6 * scores.kurtosis
-    return np.sqrt(4 + squared) * two_valued
+    return np.where(takes_two_values(scores), np.sqrt(4 + scores.skewness**2), 0)
 
 
 def corrected_deviates(z: np.ndarray, a: Moments, b: Moments, count: int) -> np.ndarray:

@@ -2,6 +2,9 @@
 
 Without groups a case is a row. With groups, the groups' means are shuffled as wholes; and where
 the target changes within groups, the groups must also agree on what changes with it.
+
+The target enters as *contrasts*, such as an indicator for each class. They are shared by all runs
+of scores (contrasts x rows), or are each run's own (runs x contrasts x rows).
 """
 
 from typing import NamedTuple
@@ -22,19 +25,30 @@ from .chance import (
     two_sided,
 )
 
+_ROUNDING = 1e-9
+
 
 class Evidence(NamedTuple):
-    """Runs of scores x contrasts of the target."""
+    """Runs of scores x contrasts."""
 
     deviates: np.ndarray  # normal deviates, 0 or more
     correlations: np.ndarray
 
 
-def class_contrasts(columns: Columns, most: int | None = None) -> np.ndarray:
-    """An indicator for each class, or for the `most` largest. Two classes need only one."""
+def class_contrasts(columns: Columns, most: int) -> np.ndarray:
+    """An indicator for each of the `most` largest classes. Two classes need only one."""
     sizes = np.diff(columns.class_starts)
     classes = np.argsort(-sizes, kind="stable")[:most] if len(sizes) > 2 else np.array([1])
     return (columns.labels == classes[:, None]).astype(float)
+
+
+def centred(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return _without_rounding(values - (values @ weights)[..., None] / weights.sum())
+
+
+def _without_rounding(differences: np.ndarray) -> np.ndarray:
+    differences[np.abs(differences) < _ROUNDING] = 0
+    return differences
 
 
 def _products(scores: Scores, contrasts: np.ndarray) -> np.ndarray:
@@ -43,149 +57,149 @@ def _products(scores: Scores, contrasts: np.ndarray) -> np.ndarray:
     return scores @ contrasts.T
 
 
-def _dense(scores: Scores) -> np.ndarray:
-    return scores if isinstance(scores, np.ndarray) else scores.toarray()
+class _Groups:
+    def __init__(self, codes: np.ndarray, row_weights: np.ndarray) -> None:
+        _, self.codes, self.sizes = np.unique(codes, return_inverse=True, return_counts=True)
+        cells, totals = (np.arange(len(codes)), self.codes), np.bincount(self.codes, row_weights)
+        self.weights = totals / self.sizes  # so that a large group is still one case
+        self.summing = sparse.csr_array((np.ones(len(codes)), cells))
+        self.averaging = sparse.csr_array((row_weights / totals[self.codes], cells))
+
+    def sums(self, values: Scores) -> np.ndarray:
+        sums = _combined(values, self.summing)
+        return sums if isinstance(sums, np.ndarray) else sums.toarray()
+
+    def means(self, values: Scores) -> Scores:
+        return _combined(values, self.averaging)
 
 
-def _inflation(scores: Scores, own: Moments, centred: np.ndarray, trait: np.ndarray) -> np.ndarray:
-    """How much more the sum varies than under shuffling, if both spreads follow this trait."""
-    trait = (trait - trait.mean()) / trait.std()
-    mean, variance = own.mean[:, 0], own.variance[:, 0]
-    own_trend = divided((scores * scores) @ trait - 2 * mean * (scores @ trait), variance)
-    squares = centred * centred
-    other_trend = divided(squares @ trait, squares.sum(axis=-1))
-    return np.maximum(1, 1 + own_trend[:, None] * other_trend / len(trait))
+def _combined(values: Scores, matrix: sparse.csr_array) -> Scores:
+    if values.ndim == 2:
+        return values @ matrix
+    return (values.reshape(-1, values.shape[-1]) @ matrix).reshape(*values.shape[:-1], -1)
 
 
-class ChanceTest:
-    """Tests scores on the rows of a table that `as_cases` has returned."""
+class _Shuffling:
+    """Shuffles the cases. Those that differ in a trait, such as size, may differ in spread."""
 
-    def __init__(self, columns: Columns) -> None:
-        n_rows = columns.n_rows
-        self.weights = columns.row_weights / columns.row_weights.mean()
-        self.groups: np.ndarray | None = None
-        self.count = n_rows
-        if columns.groups is None:
-            return
-        _, self.groups, self.sizes = np.unique(
-            columns.groups, return_inverse=True, return_counts=True
-        )
-        self.count = len(self.sizes)
-        cells = np.arange(n_rows), self.groups
-        totals = np.bincount(self.groups, self.weights)
-        self._group_weights = totals / self.sizes
-        self._summing = sparse.csr_array((np.ones(n_rows), cells))
-        self._averaging = sparse.csr_array((self.weights / totals[self.groups], cells))
+    def __init__(self, contrasts: np.ndarray, weights: np.ndarray, *traits: np.ndarray) -> None:
+        self.contrasts = centred(contrasts, weights) * weights
+        self.moments = moments(self.contrasts)
+        varying = [trait for trait in (weights**2, *traits) if np.ptp(trait) > _ROUNDING]
+        self.traits = [(trait - trait.mean()) / trait.std() for trait in varying]
+        self.trends = [_trend(self.contrasts, self.moments, trait) for trait in self.traits]
 
-    def centred(self, values: np.ndarray) -> np.ndarray:
-        return values - (values @ self.weights)[..., None] / len(self.weights)
+    def evidence(self, scores: Scores) -> Evidence:
+        count, own = scores.shape[1], moments(scores)
+        scale = count * np.sqrt(own.variance[:, None] * self.moments.variance)
+        correlations = divided(_products(scores, self.contrasts), scale)
+        z = correlations * np.sqrt(count - 1)
+        for trait, trend in zip(self.traits, self.trends, strict=True):
+            z /= np.sqrt(np.maximum(1, 1 + _trend(scores, own, trait)[:, None] * trend))
+        return Evidence(corrected_deviates(z, own.as_column(), self.moments, count), correlations)
 
-    def evidence(self, scores: Scores, contrasts: np.ndarray) -> Evidence:
-        """Test each run of scores against each contrast.
 
-        The contrasts are shared (contrasts x rows), or each run's own (runs x contrasts x rows).
-        """
-        if self.groups is None:
-            return _shuffle_test(scores, contrasts, self.weights, [self.weights**2])
-        means = _by_group(contrasts, self._averaging)
-        traits = [self._group_weights**2, 1 / self.sizes]
-        between = _shuffle_test(scores @ self._averaging, means, self._group_weights, traits)
-        changes = contrasts - means[..., self.groups]
-        changes[np.abs(changes) < 1e-9] = 0
-        if not changes.any():
-            return between
-        within = self._test_within(scores, changes * self.weights)
-        # The two tests split the error rate, evenly if the target changes within every group.
-        share = (_by_group(np.abs(changes), self._summing) > 0).mean(axis=-1) / 2
-        p_between = two_sided(between.deviates) / (1 - share)
-        p_within = two_sided(within.deviates) / np.maximum(share, 1e-9)
-        correlations = np.where(p_within < p_between, within.correlations, between.correlations)
-        return Evidence(deviates_of(np.minimum(p_between, p_within)), correlations)
+def _trend(scores: Scores, own: Moments, trait: np.ndarray) -> np.ndarray:
+    """By what share the scores' variance rises for each standard deviation of the trait."""
+    covariance = (scores * scores) @ trait - 2 * own.mean * (scores @ trait)
+    return divided(covariance / len(trait), own.variance)
 
-    def _test_within(self, scores: Scores, changes: np.ndarray) -> Evidence:
-        """The weaker of two tests: shuffling rows within groups, and a t test over the groups."""
-        sums, squares = _dense(scores @ self._summing), _dense((scores * scores) @ self._summing)
-        spreads = squares - sums * sums / self.sizes
-        spreads[spreads <= 1e-10 * squares] = 0
-        change_spreads = _by_group(changes * changes, self._summing)
-        variances = _products(spreads / np.maximum(self.sizes - 1, 1), change_spreads)
-        totals = _products(scores, changes)
+
+class _WithinGroups:
+    """The weaker of two tests: shuffling rows within groups, and a t test over the groups."""
+
+    def __init__(self, changes: np.ndarray, groups: _Groups) -> None:
+        self.changes, self.groups = changes, groups
+        self.moments, self.spreads = moments(changes), groups.sums(changes * changes)
+        # Of the error rate. It is half if the target changes within every group.
+        self.share = (self.spreads > 0).mean(axis=-1) / 2
+
+    def evidence(self, scores: Scores) -> Evidence:
+        groups = self.groups
+        sums, squares = groups.sums(scores), groups.sums(scores * scores)
+        spreads = squares - sums * sums / groups.sizes
+        spreads[spreads <= _ROUNDING * squares] = 0
+        totals = _products(scores, self.changes)
+        variances = _products(spreads / np.maximum(groups.sizes - 1, 1), self.spreads)
         z = divided(totals, np.sqrt(variances))
-        shuffled = corrected_deviates(
-            z, moments(scores).as_column(), moments(changes), len(self.weights)
-        )
-        agreed = np.empty_like(shuffled)
-        for k in range(shuffled.shape[1]):
-            terms = _dense(_times(scores, changes[..., k, :]) @ self._summing)
-            agreed[:, k] = _agreement(terms, (change_spreads[..., k, :] > 0) & (spreads > 0))
-        scale = np.sqrt(spreads.sum(axis=1)[:, None] * change_spreads.sum(axis=-1))
-        return Evidence(np.minimum(shuffled, agreed), divided(totals, scale))
+        deviates = corrected_deviates(z, moments(scores).as_column(), self.moments, scores.shape[1])
+        for k in range(deviates.shape[1]):
+            terms = groups.sums(scores * self.changes[..., k, :])
+            count = np.sum((self.spreads[..., k, :] > 0) & (spreads > 0), axis=1)
+            deviates[:, k] = np.minimum(deviates[:, k], _agreement(terms, np.maximum(count, 1)))
+        scale = np.sqrt(spreads.sum(axis=1)[:, None] * self.spreads.sum(axis=-1))
+        return Evidence(deviates, divided(totals, scale))
 
 
-def _times(scores: Scores, factors: np.ndarray) -> Scores:
-    return scores * factors if isinstance(scores, np.ndarray) else scores.multiply(factors).tocsr()
-
-
-def _by_group(values: np.ndarray, combining: sparse.csr_array) -> np.ndarray:
-    return (values.reshape(-1, values.shape[-1]) @ combining).reshape(*values.shape[:-1], -1)
-
-
-def _agreement(terms: np.ndarray, informative: np.ndarray) -> np.ndarray:
-    """The deviate of a t test that the groups' terms average 0."""
-    count = np.maximum(informative.sum(axis=1), 1)
+def _agreement(terms: np.ndarray, count: np.ndarray) -> np.ndarray:
+    """The deviate of a t test that the terms average 0; all but `count` of each run are void."""
     explained = divided(terms.sum(axis=1) ** 2, count * paired_sums(terms, terms))
     p_values = special.betainc(np.maximum(count - 1, 1) / 2, 0.5, np.clip(1 - explained, 0, 1))
     # No agreement is rarer than that all the signs are the same.
     return deviates_of(np.maximum(p_values, 0.5 ** (count - 1)))
 
 
-def _shuffle_test(
-    scores: Scores, contrasts: np.ndarray, weights: np.ndarray, traits: list[np.ndarray]
-) -> Evidence:
-    """Cases that differ in a trait, such as a group's size, may differ in spread."""
-    count = len(weights)
-    centred = contrasts - (contrasts @ weights)[..., None] / weights.sum()
-    centred[np.abs(centred) < 1e-9] = 0
-    centred *= weights
-    own, other = moments(scores).as_column(), moments(centred)
-    scale = count * np.sqrt(own.variance * other.variance)
-    correlations = divided(_products(scores, centred), scale)
-    z = correlations * np.sqrt(count - 1)
-    for trait in traits:
-        if np.ptp(trait) > 1e-9:
-            z /= np.sqrt(_inflation(scores, own, centred, trait))
-    return Evidence(corrected_deviates(z, own, other, count), correlations)
+class ChanceTest:
+    """Tests runs of scores against these contrasts, on a table that `as_cases` has returned."""
+
+    def __init__(self, cases: Columns, contrasts: np.ndarray) -> None:
+        weights = cases.row_weights / cases.row_weights.mean()
+        self._groups = groups = None if cases.groups is None else _Groups(cases.groups, weights)
+        self._within = None
+        if groups is None:
+            self._between = _Shuffling(contrasts, weights)
+            return
+        means = groups.means(contrasts)
+        self._between = _Shuffling(means, groups.weights, 1 / groups.sizes)
+        changes = _without_rounding(contrasts - means[..., groups.codes])
+        if changes.any():
+            self._within = _WithinGroups(changes * weights, groups)
+
+    def evidence(self, scores: Scores) -> Evidence:
+        means = scores if self._groups is None else self._groups.means(scores)
+        between = self._between.evidence(means)
+        if self._within is None:
+            return between
+        within, share = self._within.evidence(scores), self._within.share
+        p_between = two_sided(between.deviates) / (1 - share)
+        p_within = two_sided(within.deviates) / np.maximum(share, _ROUNDING)
+        correlations = np.where(p_within < p_between, within.correlations, between.correlations)
+        return Evidence(deviates_of(np.minimum(p_between, p_within)), correlations)
 
 
 class Pooling:
-    """Joins the tests of a feature's levels against the classes into one p-value."""
+    """Joins the tests of a feature's levels against the classes into one."""
 
-    def __init__(self, chance: ChanceTest, contrasts: np.ndarray) -> None:
-        self.n_contrasts = len(contrasts)
-        centred = chance.centred(contrasts) * chance.weights
-        shares = contrasts.mean(axis=1) if self.n_contrasts > 1 else np.zeros(1)
-        self._loads = 1 - shares
-        # Scaled so that the sum of squares is at most chi-square, however the contrasts correlate.
-        lengths = np.sqrt(paired_sums(centred, centred))
-        loaded = divided(centred, lengths[:, None]) * np.sqrt(self._loads)[:, None]
-        self._loads /= np.linalg.eigvalsh(loaded @ loaded.T)[-1]
+    def __init__(self, cases: Columns, contrasts: np.ndarray) -> None:
+        self._loads = np.ones(1)
+        if len(contrasts) > 1:
+            # Scaled so that the sum of squares is at most chi-square, however classes correlate.
+            loads = 1 - contrasts.mean(axis=1)
+            weighted = centred(contrasts, cases.row_weights) * cases.row_weights
+            loaded = weighted * np.sqrt(divided(loads, paired_sums(weighted, weighted)))[:, None]
+            self._loads = loads / np.linalg.eigvalsh(loaded @ loaded.T)[-1]
 
-    def p_values(
-        self,
-        deviates: np.ndarray,
-        starts: np.ndarray | None = None,
-        loads: np.ndarray | None = None,
-    ) -> np.ndarray:
-        """The better of the overall chi-square and the strongest cell, each at half the rate.
+    def pool(
+        self, evidence: Evidence, starts: np.ndarray | None = None, loads: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each feature's p-value, and its effect from 0 to 1: a correlation, or Cramér's V.
 
         A feature has one run of scores, or those from its start on. Then the `loads` are 1 less
         each level's share of the rows.
         """
+        deviates, correlations = evidence
         starts = np.arange(len(deviates)) if starts is None else starts
         loads = np.ones(len(deviates)) if loads is None else loads
-        n_cells = np.diff(starts, append=len(deviates)) * self.n_contrasts
-        strongest = n_cells * two_sided(np.maximum.reduceat(deviates.max(axis=1), starts))
-        freedom = np.add.reduceat(loads, starts) * self._loads.sum()
-        squares = np.add.reduceat(loads * (deviates**2 @ self._loads), starts)
-        overall = np.maximum(special.chdtrc(freedom, squares), SMALLEST_P)
-        return np.minimum(np.where(freedom < 1.001, overall, 2 * np.minimum(overall, strongest)), 1)
+
+        def squared(cells: np.ndarray) -> np.ndarray:
+            return np.add.reduceat(loads * (cells * cells @ self._loads), starts)
+
+        own_freedom, other_freedom = np.add.reduceat(loads, starts), self._loads.sum()
+        effects = np.sqrt(divided(squared(correlations), np.minimum(own_freedom, other_freedom)))
+        n_cells = np.diff(starts, append=len(deviates)) * len(self._loads)
+        p_values = n_cells * two_sided(np.maximum.reduceat(deviates.max(axis=1), starts))
+        if np.any(n_cells > 1):
+            # The strongest cell finds a word that marks one class, and the sum finds a broad shift.
+            overall = special.chdtrc(own_freedom * other_freedom, squared(deviates))
+            p_values = 2 * np.fmin(p_values, overall)
+        return np.clip(p_values, SMALLEST_P, 1), np.minimum(effects, 1)

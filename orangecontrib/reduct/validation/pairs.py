@@ -10,7 +10,7 @@ from ..core.progress import parallel_map, spans, stage
 from ..core.wording import counted
 from ..measures.pairs import PRODUCT, SUM, Terms, best_partners, list_terms, term_scores
 from .chance import divided, paired_sums
-from .evidence import ChanceTest, Pooling, class_contrasts
+from .evidence import ChanceTest, Evidence, Pooling, centred, class_contrasts
 
 WORK = 1e10  # pairs x (rows + _PAIR_OVERHEAD) x contrasts
 _PAIR_OVERHEAD = 100
@@ -68,7 +68,6 @@ def find_pairs(columns: Columns, usable: np.ndarray, work: float = WORK) -> Pair
 
     The columns come from `as_cases`. `work` bounds the time; the default takes about a second.
     """
-    chance = ChanceTest(columns)
     contrasts = _contrasts(columns)
     n_rows = int(max(_FEWEST_ROWS, work / (len(contrasts) * max(1, len(usable)) ** 2)))
     rows = _sample(columns, n_rows)
@@ -91,9 +90,9 @@ def find_pairs(columns: Columns, usable: np.ndarray, work: float = WORK) -> Pair
     with stage(0, 0.2):
         scores = term_scores(columns.take_rows(rows), terms)
     with stage(0.2, 0.8):
-        weights, sampled = chance.weights[rows], contrasts[:, rows]
-        sampled = weights * (sampled - (sampled @ weights)[:, None] / weights.sum())
-        best = best_partners(scores, terms.columns, sampled, n_partners)
+        weights = columns.row_weights[rows] / columns.row_weights.mean()
+        weighted = centred(contrasts[:, rows], weights) * weights
+        best = best_partners(scores, terms.columns, weighted, n_partners)
     n_tries = min(n_partners, n_terms - 1)
     promising = best.squares > max(1e-3, special.chdtri(len(contrasts), _PROMISING / n_tries))
     most = max(20, int(_TESTED_CELLS * work / (columns.n_rows * len(contrasts))))
@@ -101,7 +100,7 @@ def find_pairs(columns: Columns, usable: np.ndarray, work: float = WORK) -> Pair
     kinds, own = (index[order] for index in np.nonzero(promising))
     first, second = terms.take(own), terms.take(best.terms[kinds, own])
     with stage(0.8, 1):
-        p_values, effects = _test(columns, chance, contrasts, first, second, kinds)
+        p_values, effects = _test(columns, contrasts, first, second, kinds)
     p_values *= 2 * n_tries * np.bincount(terms.columns)[first.columns]
     order = np.lexsort((-effects, p_values))
     p_values = np.minimum(p_values[order], 1)
@@ -145,32 +144,28 @@ def _searchable(columns: Columns, usable: np.ndarray, n_rows: int) -> np.ndarray
 
 
 def _test(
-    columns: Columns,
-    chance: ChanceTest,
-    contrasts: np.ndarray,
-    first: Terms,
-    second: Terms,
-    kinds: np.ndarray,
+    columns: Columns, contrasts: np.ndarray, first: Terms, second: Terms, kinds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's uncorrected p-value and its effect."""
-    pooling, centred = Pooling(chance, contrasts), chance.centred(contrasts)
+    pooling, weights = Pooling(columns, contrasts), columns.row_weights
+    target = centred(contrasts, weights)
     p_values, effects = np.ones(len(kinds)), np.zeros(len(kinds))
 
     def test(batch: np.ndarray) -> None:
-        own = chance.centred(term_scores(columns, first.take(batch)))
-        partner = chance.centred(term_scores(columns, second.take(batch)))
+        own = centred(term_scores(columns, first.take(batch)), weights)
+        partner = centred(term_scores(columns, second.take(batch)), weights)
+        # Whichever is mere noise must not be carried by the rest, so each is shuffled in turn.
+        sides = [(own, partner), (partner, own)]
         if kinds[batch[0]] == PRODUCT:
-            # Any of the three may be the one that is mere noise, so each is shuffled in turn.
-            tests = [
-                chance.evidence(own * partner, centred),
-                chance.evidence(own, partner[:, None] * centred),
-                chance.evidence(partner, own[:, None] * centred),
-            ]
+            trials = [(own * partner, target)] + [(a, b[:, None] * target) for a, b in sides]
         else:
-            rest = _residuals(own[:, None], partner, chance.weights)[:, 0]
-            tests = [chance.evidence(rest, _residuals(centred, partner, chance.weights))]
-        p_values[batch] = pooling.p_values(np.min([test.deviates for test in tests], axis=0))
-        effects[batch] = np.abs(tests[0].correlations).max(axis=1)
+            trials = [
+                (_residuals(a[:, None], b, weights)[:, 0], _residuals(target, b, weights))
+                for a, b in sides
+            ]
+        found = [ChanceTest(columns, against).evidence(scores) for scores, against in trials]
+        weakest = np.min([evidence.deviates for evidence in found], axis=0)
+        p_values[batch], effects[batch] = pooling.pool(Evidence(weakest, found[0].correlations))
 
     batches = []
     for kind in (PRODUCT, SUM):
