@@ -6,7 +6,7 @@ from scipy.stats import spearmanr
 from .common import TOL, best, gaps, prepare, ranked
 
 
-def fndfi(X, y, categorical, k=10, delta=0.8, width=0.25, dependency="graded"):
+def fndfi(X, y, categorical, k=10, delta=0.8, width=0.25, dependency="graded", forced=()):
     columns, y = prepare(X, y, categorical)
     g = {"D": (y[:, None] == y).astype(float)}
     for c, column in columns.items():
@@ -31,30 +31,34 @@ def fndfi(X, y, categorical, k=10, delta=0.8, width=0.25, dependency="graded"):
     gamma = {c: np.mean(p if dependency == "graded" else p > 1 - TOL) for c, p in purity.items()}
     relevance = {c: mutual(c, "D") for c in columns}
     left = ranked(columns, relevance)
-    picks, scores = [left[0]], [relevance[left.pop(0)]]
-    while left and len(picks) < k:
+    first = forced[0] if forced else left[0]
+    picks, scores = [first], [relevance[first]]
+    left.remove(first)
+    while left and len(picks) < max(k, len(forced)):
         merit = {}
         for c in left:
             redundancy = np.mean([mutual(c, s) for s in picks])
             interaction = np.mean([abs(conditional(c, s) + conditional(s, c)) for s in picks])
             merit[c] = gamma[c] * (relevance[c] - redundancy + interaction)
-        picks.append(best(left, merit))
+        picks.append(forced[len(picks)] if len(picks) < len(forced) else best(left, merit))
         scores.append(merit[picks[-1]])
         left.remove(picks[-1])
     return picks, scores
 
 
-def _grow(columns, value, start, bars=lambda pick, c: False, least=TOL):
+def _grow(columns, value, start, forced, bars=lambda pick, c: False, least=TOL):
     picks, gains, left, reached = [], [], list(columns), start
     while left:
         gain = {c: value([*picks, c]) - reached for c in left}
         pick = best(left, gain)
-        if gain[pick] <= (least if picks else TOL):
+        if len(picks) < len(forced):
+            pick = forced[len(picks)]
+        elif gain[pick] <= (least if picks else TOL):
             break
         picks.append(pick)
         gains.append(gain[pick])
         reached += gain[pick]
-        left = [c for c in left if c != pick and not bars(pick, c)]
+        left = [c for c in left if c != pick and (c in forced or not bars(pick, c))]
     return picks, gains
 
 
@@ -66,7 +70,7 @@ def _purity(columns, y, categorical, features, radius):
     return (near & (y[:, None] == y)).sum(axis=1) / near.sum(axis=1)
 
 
-def rnrs(X, y, categorical, radius=0.35, max_correlation=0.65, coverage=0.95):
+def rnrs(X, y, categorical, radius=0.35, max_correlation=0.65, coverage=0.95, forced=()):
     columns, y = prepare(X, y, categorical)
 
     def certainty(features):
@@ -77,17 +81,23 @@ def rnrs(X, y, categorical, radius=0.35, max_correlation=0.65, coverage=0.95):
             return False
         return abs(spearmanr(columns[a], columns[b])[0]) >= max_correlation - TOL
 
-    picks, gains = _grow(columns, certainty, certainty([]), bars)
-    size = next(k for k in range(len(picks) + 1) if sum(gains[:k]) >= coverage * sum(gains) - TOL)
+    picks, gains = _grow(columns, certainty, certainty([]), forced, bars)
+    size = len(forced)
+    while size < len(picks) and sum(gains[:size]) < coverage * sum(gains) - TOL:
+        size += 1
     return picks[:size], gains[:size]
 
 
-def dnrs(X, y, categorical, radius):
+def dnrs(X, y, categorical, radius, forced=()):
     columns, y = prepare(X, y, categorical)
-    return _grow(columns, lambda B: np.mean(_purity(columns, y, categorical, B, radius) == 1), 0)
+
+    def dependency(features):
+        return np.mean(_purity(columns, y, categorical, features, radius) == 1)
+
+    return _grow(columns, dependency, 0, forced)
 
 
-def frfs(X, y, categorical):
+def frfs(X, y, categorical, forced=()):
     columns, y = prepare(X, y, categorical)
     similarity = {
         c: np.maximum(0, 1 - gaps(x, categorical[c]) / (1 if categorical[c] else x.std()))
@@ -98,4 +108,4 @@ def frfs(X, y, categorical):
         relation = np.maximum(0, sum(similarity[c] for c in features) - len(features) + 1)
         return np.minimum(1, 1 - relation + (y[:, None] == y)).min(axis=1).mean()
 
-    return _grow(columns, dependency, 0, least=5e-6)
+    return _grow(columns, dependency, 0, forced, least=5e-6)

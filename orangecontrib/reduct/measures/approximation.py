@@ -40,7 +40,10 @@ def _nearest_strangers(
 
 def _standardized(columns: Columns, features: np.ndarray) -> np.ndarray:
     values = columns.block(features)
-    deviations = np.where(columns.n_levels[features] > 0, 1.0, values.std(axis=1))
+    shares = columns.row_weights / columns.row_weights.sum()
+    centred = values - np.einsum("ci,i->c", values, shares)[:, None]
+    deviations = np.sqrt(np.einsum("ci,ci,i->c", centred, centred, shares))
+    deviations[columns.n_levels[features] > 0] = 1.0
     return values / np.where(deviations > 0, deviations, 1.0)[:, None]
 
 
@@ -53,8 +56,9 @@ def fuzzy_dependency(
     def load(features: np.ndarray) -> np.ndarray:
         return np.ascontiguousarray(_standardized(columns, features).T)
 
-    def measure(values: np.ndarray, width: int, call: slice) -> np.ndarray:
-        nearest, distances = np.ones((call.stop - call.start, width)), np.empty(columns.n_rows)
+    def measure(values: np.ndarray, features: np.ndarray, call: slice) -> np.ndarray:
+        nearest = np.ones((call.stop - call.start, len(features)))
+        distances = np.empty(columns.n_rows)
         _nearest_strangers(
             values, chosen_values, columns.labels, centres.rows[call], distances, nearest
         )

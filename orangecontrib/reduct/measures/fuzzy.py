@@ -1,10 +1,9 @@
 """Entropies of fuzzy neighborhood granules (Xu et al., 2025).
 
-Memberships are computed in single precision and summed as integers. The sums are therefore exact,
-and do not depend on the order of the rows or on the threads.
+Memberships are computed in single precision and rounded to integers. Their sums are therefore
+exact, and do not depend on the order of the rows or on the threads.
 """
 
-from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from ..core.columns import Columns
 from ..core.compiled import helper, kernel
 from ..core.progress import parallel_map, short_calls
 from ..core.ties import TOLERANCE
-from .centres import Centres, sum_over_centres
+from .centres import Centres, sum_over_centres, whole_weights
 
 _ONE = 1 << 22  # full membership
 _TILE = 448  # rows summed at a time: whole unrolled loops, and _TILE * _ONE fits in 31 bits
@@ -68,23 +67,30 @@ def _membership(gap: np.float32, curve: Gaussian) -> np.int32:
     return np.int32(value) if square <= curve.reach else np.int32(0)
 
 
-@kernel(fastmath={"contract"})
+@kernel(fastmath={"contract", "reassoc"})
 def _granule_sizes(
     candidates: np.ndarray,
     given: np.ndarray,
     labels: np.ndarray,
-    centres: np.ndarray,
-    firsts: np.ndarray,
-    lasts: np.ndarray,
+    weights: np.ndarray | None,
+    windows: np.ndarray,
     curve: Gaussian,
     scratch: np.ndarray,
     sizes: np.ndarray,
 ) -> None:
-    """Sum min(candidate's granule, given granule) over all rows and over the centre's class."""
+    """Sum min(candidate's granule, given granule) over all rows and over the centre's class.
+
+    A window is a centre, and the first and last row of its given granule.
+    Numba compiles only the branch that the type of `weights` takes.
+    """
     cap, same_class = scratch[0], scratch[1]
     for tile in range(0, len(given), _TILE):
-        for k in range(len(centres)):
-            i, first, last = centres[k], max(firsts[k], tile), min(lasts[k], tile + _TILE)
+        for k in range(len(windows)):
+            i, first, last = (
+                windows[k, 0],
+                max(windows[k, 1], tile),
+                min(windows[k, 2], tile + _TILE),
+            )
             if first >= last:
                 continue
             near, near_labels = given[first:last], labels[first:last]
@@ -93,13 +99,23 @@ def _granule_sizes(
                 same_class[j] = -1 if near_labels[j] == labels[i] else 0
             for c in range(len(candidates)):
                 values, centre = candidates[c, first:last], candidates[c, i]
-                whole = in_class = np.int32(0)
-                for j in range(len(values)):
-                    member = min(_membership(values[j] - centre, curve), cap[j])
-                    whole = np.int32(whole + member)
-                    in_class = np.int32(in_class + (member & same_class[j]))
-                sizes[0, k, c] += whole
-                sizes[1, k, c] += in_class
+                if weights is None:
+                    whole = in_class = np.int32(0)
+                    for j in range(len(values)):
+                        member = min(_membership(values[j] - centre, curve), cap[j])
+                        whole = np.int32(whole + member)
+                        in_class = np.int32(in_class + (member & same_class[j]))
+                    sizes[0, k, c] += whole
+                    sizes[1, k, c] += in_class
+                else:
+                    near_weights, own, other = weights[first:last], 0.0, 0.0
+                    for j in range(len(values)):
+                        member = min(_membership(values[j] - centre, curve), cap[j])
+                        weighted = member * near_weights[j]
+                        own += weighted if same_class[j] else 0.0
+                        other += 0.0 if same_class[j] else weighted
+                    sizes[0, k, c] += own + other
+                    sizes[1, k, c] += own
 
 
 class GranuleMeasures(NamedTuple):
@@ -111,85 +127,91 @@ class GranuleMeasures(NamedTuple):
     crisp_dependency: np.ndarray
 
 
-class Granules:
-    """Measures of the granules around `centres`, counted against all rows."""
+class _SortedRows:
+    """The rows sorted by a given feature, which makes each of its granules one window."""
 
-    def __init__(self, columns: Columns, centres: Centres, delta: float, width: float) -> None:
-        self.columns, self.centres, self.curve = columns, centres, gaussian(delta, width)
+    def __init__(self, granules: "Granules", given: int | None) -> None:
+        self.columns, self.curve = granules.columns, granules.curve
+        n_rows = self.columns.n_rows
+        if given is None:
+            self.order = np.arange(n_rows)
+            self.key = np.full(n_rows + -n_rows % _LANES, _PADDING, np.float32)
+            self.key[:n_rows] = 0
+        else:
+            self.order = np.argsort(self.columns.block(slice(given, given + 1))[0])
+            self.key = self.load(np.array([given]))[0]
+        self.labels = self._padded(self.columns.labels)
+        self.weights = None if self.columns.weights is None else self._padded(granules.weights)
+        shares = granules.shares[self.order]
+        centres, key = np.flatnonzero(shares), self.key[:n_rows]
+        radius = np.sqrt(self.curve.reach) + np.float32(1e-6)
+        firsts = key.searchsorted(key[centres] - radius) // _LANES * _LANES
+        lasts = -(-key.searchsorted(key[centres] + radius, "right") // _LANES) * _LANES
+        self.shares, self.windows = shares[centres], np.column_stack([centres, firsts, lasts])
 
-    def _load(self, features: np.ndarray, order: np.ndarray) -> np.ndarray:
-        n_rows = len(order)
-        block = self.columns.block(features).take(order, axis=1)
+    def _padded(self, per_row: np.ndarray) -> np.ndarray:
+        padded = np.zeros(len(self.key), per_row.dtype)
+        padded[: len(self.order)] = per_row[self.order]
+        return padded
+
+    def load(self, features: np.ndarray) -> np.ndarray:
+        n_rows = len(self.order)
+        block = self.columns.block(features).take(self.order, axis=1)
         block[self.columns.n_levels[features] > 0] *= 2
         values = np.full((len(features), n_rows + -n_rows % _LANES), _PADDING, np.float32)
         # Centred, a column and its mirror image round alike, and so tie.
         np.subtract(block, 0.5, out=values[:, :n_rows], casting="same_kind")
         return values
 
-    def _windows(self, given: int | None) -> tuple[np.ndarray, ...]:
-        """Sort the rows by the given feature, which makes each of its granules one window."""
-        n_rows = self.columns.n_rows
-        if given is None:
-            order = np.arange(n_rows)
-            key = np.full(n_rows + -n_rows % _LANES, _PADDING, np.float32)
-            key[:n_rows] = 0
-        else:
-            order = np.argsort(self.columns.block(np.array([given]))[0])
-            key = self._load(np.array([given]), order)[0]
-        weights = np.zeros(n_rows)
-        weights[self.centres.rows] = self.centres.weights
-        weights = weights[order]
-        centres = np.flatnonzero(weights)
-        radius = np.sqrt(self.curve.reach) + np.float32(1e-6)
-        firsts = key[:n_rows].searchsorted(key[centres] - radius) // _LANES * _LANES
-        lasts = -(-key[:n_rows].searchsorted(key[centres] + radius, "right") // _LANES) * _LANES
-        return order, key, centres, weights[centres], firsts, lasts
+    def sizes(self, values: np.ndarray, call: slice) -> np.ndarray:
+        """Of whole granules and of their part in the centre's class: 2 x centres x candidates."""
+        windows = self.windows[call]
+        sizes, scratch = np.zeros((2, len(windows), len(values))), np.empty((2, _TILE), np.int32)
+        _granule_sizes(
+            values, self.key, self.labels, self.weights, windows, self.curve, scratch, sizes
+        )
+        return sizes
 
-    def _sizer(self, given: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray, Callable]:
-        """The row order, the centres in it, their weights, and a function for granule sizes."""
-        order, key, centres, weights, firsts, lasts = self._windows(given)
-        labels = np.append(self.columns.labels[order], np.zeros(len(key) - len(order), np.int32))
 
-        def sizes_of(values: np.ndarray, call: slice) -> np.ndarray:
-            sizes = np.zeros((2, call.stop - call.start, len(values)))
-            scratch = np.empty((2, _TILE), np.int32)
-            _granule_sizes(
-                values, key, labels, centres[call], firsts[call], lasts[call], self.curve,
-                scratch, sizes,
-            )  # fmt: skip
-            return sizes
+class Granules:
+    """Measures of the granules around `centres`, counted against all rows."""
 
-        return order, centres, weights, sizes_of
+    def __init__(self, columns: Columns, centres: Centres, delta: float, width: float) -> None:
+        self.columns, self.curve = columns, gaussian(delta, width)
+        self.weights, self.shares = (
+            whole_weights(columns).astype(float),
+            centres.per_row(columns.n_rows),
+        )
+        self._log_total = np.log2(_ONE * self.weights.sum())
 
-    def _sum(self, candidates: np.ndarray, given: int | None, summarise: Callable) -> np.ndarray:
-        order, centres, weights, sizes_of = self._sizer(given)
+    def _sum(self, candidates: np.ndarray, given: int | None) -> np.ndarray:
+        """The parts of GranuleMeasures; with a given feature, only the two entropies."""
+        rows = _SortedRows(self, given)
 
-        def measure(values: np.ndarray, _width: int, call: slice) -> np.ndarray:
-            return np.einsum("qkc,k->qc", summarise(sizes_of(values, call)), weights[call])
+        def measure(values: np.ndarray, _features: np.ndarray, call: slice) -> np.ndarray:
+            whole, in_class = sizes = rows.sizes(values, call)
+            parts = self._log_total - np.log2(sizes)
+            if given is None:
+                parts = np.stack([*parts, in_class / whole, in_class == whole])
+            return np.einsum("qkc,k->qc", parts, rows.shares[call])
 
         return sum_over_centres(
-            lambda block: self._load(block, order), measure,
-            candidates, len(order), len(centres), _PAIR_WORK,
-        )  # fmt: skip
-
-    def _surprisals(self, sizes: np.ndarray) -> np.ndarray:
-        return np.log2(_ONE * self.columns.n_rows) - np.log2(sizes)
+            rows.load, measure, candidates, len(rows.order), len(rows.shares), _PAIR_WORK
+        )
 
     def alone(self, candidates: np.ndarray) -> GranuleMeasures:
-        def summarise(sizes: np.ndarray) -> np.ndarray:
-            whole, in_class = sizes
-            return np.stack([*self._surprisals(sizes), in_class / whole, in_class == whole])
-
-        return GranuleMeasures(*self._sum(candidates, None, summarise))
+        return GranuleMeasures(*self._sum(candidates, None))
 
     def paired(self, candidates: np.ndarray, given: int) -> np.ndarray:
         """H(c, given) and H(c, given, D) for each candidate c."""
-        return self._sum(candidates, given, self._surprisals)
+        return self._sum(candidates, given)
 
     def mixed(self, first: int, second: int) -> np.ndarray:
         """The centres whose granule under both features holds a row of another class."""
-        order, centres, _, sizes_of = self._sizer(second)
-        values, work = self._load(np.array([first]), order), len(order) * len(centres) * _PAIR_WORK
-        parts = parallel_map(partial(sizes_of, values), short_calls(len(centres), work), work)
+        rows = _SortedRows(self, second)
+        centres = rows.order[rows.windows[:, 0]]
+        sizes_of = partial(rows.sizes, rows.load(np.array([first])))
+        work = len(rows.order) * len(centres) * _PAIR_WORK
+        parts = parallel_map(sizes_of, short_calls(len(centres), work), work)
         whole, in_class = np.hstack(list(parts))[:, :, 0]
-        return order[centres[in_class < whole]]
+        return centres[in_class < whole]

@@ -11,7 +11,7 @@ from ..core.progress import threads
 from ..core.target import labelled_rows
 from ..core.ties import TOLERANCE
 from ..measures.centres import draw_centres
-from ..measures.fuzzy import Granules, gaussian
+from ..measures.fuzzy import Granules
 from ..measures.neighborhood import Neighborhoods
 from ..measures.ranks import SortedColumns
 
@@ -24,10 +24,7 @@ class Regions(NamedTuple):
     entropy: float  # of the class, given the neighborhood
     reach: float  # the radius of a disc, or half the side of a square
     fuzzy: bool
-
-    @property
-    def dependency(self) -> float:
-        return float(1 - self.boundary.mean())
+    dependency: float  # the share of the rows' weight outside the boundary
 
 
 class Plane:
@@ -50,26 +47,26 @@ class Plane:
     def crisp(self, radius: float) -> Regions:
         """As RNRS sees it."""
         neighborhoods = Neighborhoods(self._sorted, self._centres, radius)
+        neighborhoods.choose(0)
         with threads(-1):
-            entropy = neighborhoods.of((0, 1)).entropy[0]
-            return self._regions(neighborhoods.mixed((0, 1)).rows, entropy, radius, fuzzy=False)
+            entropy = neighborhoods.measure(np.array([1])).entropy[0]
+        neighborhoods.choose(1)
+        return self._regions(neighborhoods.centres.rows, entropy, radius, fuzzy=False)
 
     def fuzzy(self, delta: float) -> Regions:
         """As FNDFI sees it."""
-        granules, reach = (
-            Granules(self.columns, self._centres, delta, WIDTH),
-            gaussian(delta, WIDTH).reach,
-        )
+        granules = Granules(self.columns, self._centres, delta, WIDTH)
         with threads(-1):
             alone, with_class = granules.paired(np.array([0]), 1)[:, 0]
-            return self._regions(
-                granules.mixed(0, 1), with_class - alone, float(reach) ** 0.5, fuzzy=True
-            )
+            mixed = granules.mixed(0, 1)
+        reach = float(granules.curve.reach) ** 0.5
+        return self._regions(mixed, with_class - alone, reach, fuzzy=True)
 
     def _regions(self, mixed: np.ndarray, entropy: float, reach: float, fuzzy: bool) -> Regions:
         boundary = np.zeros(len(self.rows), bool)
         boundary[mixed] = True
-        return Regions(boundary, max(0.0, float(entropy)), float(reach), fuzzy)
+        dependency = float(np.average(~boundary, weights=self.columns.weights))
+        return Regions(boundary, max(0.0, float(entropy)), float(reach), fuzzy, dependency)
 
     def neighbors(self, point: int, regions: Regions) -> np.ndarray:
         gaps = np.abs(self.points - self.points[:, point, None])

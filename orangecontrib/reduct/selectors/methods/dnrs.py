@@ -12,7 +12,7 @@ from ...measures.fisher import fisher_scores
 from ...measures.neighborhood import Neighborhoods
 from ...measures.ranks import SortedColumns
 from ...validation.tuning import Grid, Subsets
-from ..base import Selector, sampled_count
+from ..base import Selector
 from ..forward import GainSelection, Search, search_forward
 
 
@@ -32,23 +32,34 @@ class DNRS(Selector):
 
     def _select(self, table: Prepared, reach: int) -> GainSelection:
         ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, self.n_centers)
-        order, merits = _search(Neighborhoods(ranks, centres, self.radius), table.usable)
+        order, merits = _search(Neighborhoods(ranks, centres, self.radius), table)
         self._require(len(order))
         return GainSelection(
-            preparation=table.record, order=order, size=len(order),
-            n_centres=sampled_count(table, centres), merits=merits,
-        )  # fmt: skip
+            preparation=table.record,
+            order=order,
+            size=len(order),
+            n_centres=centres.n_sampled,
+            merits=merits,
+        )
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
         ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, None)
         for radius in grid["radius"]:
-            order, _ = _search(Neighborhoods(ranks, centres, radius), table.usable)
+            order, _ = _search(Neighborhoods(ranks, centres, radius), table)
             yield order, [len(order)]
 
 
-def _search(neighborhoods: Neighborhoods, usable: np.ndarray) -> Search:
-    def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-        return neighborhoods.of(chosen).boundary - neighborhoods.adding(chosen, candidates).boundary
+def _search(neighborhoods: Neighborhoods, table: Candidates) -> Search:
+    n_columns = table.columns.n_columns
+    boundary = np.zeros(n_columns)  # left by the picks so far, with each candidate
 
-    columns = neighborhoods.columns
-    return search_forward(gain, usable, columns.n_columns, None, fisher_scores(columns))
+    def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
+        before = 1.0
+        if chosen:
+            before = boundary[chosen[-1]]
+            neighborhoods.choose(chosen[-1])
+        boundary[candidates] = neighborhoods.measure(candidates).boundary
+        return before - boundary[candidates]
+
+    promise = fisher_scores(table.columns)
+    return search_forward(gain, table.usable, n_columns, None, promise, table.forced)

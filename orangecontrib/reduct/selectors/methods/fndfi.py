@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ...core.columns import Columns
 from ...core.parameters import CENTRES, SIZE, Allowed, sizes_up_to
 from ...core.preparation import Candidates, Prepared
 from ...core.progress import stage
@@ -16,7 +15,7 @@ from ...measures.centres import Centres, draw_centres
 from ...measures.fuzzy import Granules
 from ...measures.information import class_entropy
 from ...validation.tuning import Grid, Subsets
-from ..base import Selector, sampled_count
+from ..base import Selector
 from ..forward import ForwardSelection, search_forward
 
 DELTAS = (0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
@@ -52,6 +51,9 @@ class FNDFISelection(ForwardSelection):
         pairs[:-1] = np.nan_to_num(self.synergy[: len(picks) - 1, picks])
         return pairs + pairs.T
 
+    def _won_by_column_order(self, position: int) -> bool:
+        return position == 0 and super()._won_by_column_order(0)  # later, relevance breaks ties
+
     def _merit(self, column: int, round_: int) -> str:
         if round_ == 0:
             return f"relevance {number(self.relevance[column])}"
@@ -70,10 +72,14 @@ class FNDFISelection(ForwardSelection):
         return super()._why_kept(column, position) + self._relations(column, position)
 
     def _why_dropped(self, column: int) -> str:
+        if self.size == len(self.preparation.forced):
+            return super()._why_dropped(column)
         return super()._why_dropped(column) + self._relations(column, self.size - 1)
 
 
-def _interaction(synergy: np.ndarray, relevance: np.ndarray, pick_relevance: Any) -> np.ndarray:
+def _interaction(
+    synergy: np.ndarray, relevance: np.ndarray, pick_relevance: np.ndarray
+) -> np.ndarray:
     """| I(c;D|s) + I(s;D|c) |."""
     return np.abs(2 * synergy + relevance + pick_relevance)
 
@@ -120,24 +126,26 @@ class FNDFI(Selector):
     n_centers: int | str | None = "auto"
 
     def _select(self, table: Prepared, reach: int) -> FNDFISelection:
-        size = min(self.n_features_to_select, len(table.usable))
+        size = min(max(self.n_features_to_select, len(table.forced)), len(table.usable))
         centres = draw_centres(table.columns, self.n_centers)
-        found = self._search(table.columns, table.usable, centres, self.delta, max(size, reach))
+        found = self._search(table, centres, self.delta, max(size, reach))
         selection = FNDFISelection(
-            preparation=table.record, size=size, n_centres=sampled_count(table, centres), **found
+            preparation=table.record, size=size, n_centres=centres.n_sampled, **found
         )
-        self._require(selection.scores[selection.selected])
+        if not table.forced:
+            self._require(selection.scores[selection.selected])
         return selection
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
         centres, sizes = draw_centres(table.columns, None), grid[SIZE]
         for delta in grid["delta"]:
-            found = self._search(table.columns, table.usable, centres, delta, sizes[-1])
-            yield found["order"], sizes
+            found = self._search(table, centres, delta, sizes[-1])
+            yield found["order"], [max(size, len(table.forced)) for size in sizes]
 
     def _search(
-        self, columns: Columns, usable: np.ndarray, centres: Centres, delta: float, size: int
-    ) -> dict[str, Any]:
+        self, table: Candidates, centres: Centres, delta: float, size: int
+    ) -> dict[str, np.ndarray]:
+        columns, usable = table.columns, table.usable
         granules, n_columns = Granules(columns, centres, delta, self.width), columns.n_columns
         alone = np.zeros((4, n_columns))
         with stage(0, 1 / size):
@@ -160,7 +168,7 @@ class FNDFI(Selector):
             return (dependency * (relevance + balance / len(chosen)))[candidates]
 
         by_relevance = usable[descending(relevance[usable])]
-        order, merits = search_forward(merit, by_relevance, n_columns, size)
+        order, merits = search_forward(merit, by_relevance, n_columns, size, forced=table.forced)
         return {
             "order": order,
             "merits": merits,

@@ -9,7 +9,7 @@ from ...core.preparation import Prepared
 from ...measures.approximation import fuzzy_dependency
 from ...measures.centres import draw_centres
 from ...measures.fisher import fisher_scores
-from ..base import Selector, sampled_count
+from ..base import Selector
 from ..forward import GainSelection, search_forward
 
 _LEAST_GAIN = 5e-6
@@ -39,10 +39,13 @@ class FRFS(Selector):
             return np.where(gains < _LEAST_GAIN, 0.0, gains) if chosen else gains
 
         order, merits = search_forward(
-            gain, table.usable, columns.n_columns, None, fisher_scores(columns)
+            gain, table.usable, columns.n_columns, None, fisher_scores(columns), table.forced
         )
         self._require(len(order))
         return GainSelection(
-            preparation=table.record, order=order, size=len(order),
-            n_centres=sampled_count(table, centres), merits=merits,
-        )  # fmt: skip
+            preparation=table.record,
+            order=order,
+            size=len(order),
+            n_centres=centres.n_sampled,
+            merits=merits,
+        )

@@ -15,7 +15,7 @@ from ...measures.information import class_entropy
 from ...measures.neighborhood import Neighborhoods
 from ...measures.ranks import SortedColumns
 from ...validation.tuning import Grid, Subsets
-from ..base import Selector, sampled_count
+from ..base import Selector
 from ..forward import GainSelection, Search, search_forward
 
 CORRELATIONS = (0.5, 0.65, 0.8, 0.95)
@@ -25,7 +25,7 @@ CORRELATIONS = (0.5, 0.65, 0.8, 0.95)
 class RNRSSelection(GainSelection):
     class_entropy: float
     coverage: float
-    correlations: np.ndarray  # picks x columns
+    correlations: np.ndarray  # per column, with the pick that barred it; else NaN
 
     @property
     def entropies(self) -> np.ndarray:
@@ -34,14 +34,12 @@ class RNRSSelection(GainSelection):
 
     @cached_property
     def parts(self) -> dict[str, np.ndarray]:
-        entropy_left, correlation = np.full((2, self.preparation.n_columns), np.nan)
+        entropy_left = np.full(self.preparation.n_columns, np.nan)
         entropy_left[self.order] = self.entropies[1:]
-        barred = np.flatnonzero(self.barred_by >= 0)
-        correlation[barred] = self.correlations[self.barred_by[barred], barred]
         return {
             "Gain alone": self.merits[0],
             "Entropy left": entropy_left,
-            "Correlation": correlation,
+            "Correlation": self.correlations,
         }
 
     @property
@@ -56,7 +54,7 @@ class RNRSSelection(GainSelection):
         before, after = map(number, self.entropies[position : position + 2])
         given = f"added to {self.preparation.listed(self.order[:position])}, " if position else ""
         return (
-            f"pick {position + 1}: {given}it lowers the entropy of the class the most, "
+            f"pick {position + 1}: {given}it lowers the entropy of the target the most, "
             f"from {before} to {after}"
         )
 
@@ -64,7 +62,7 @@ class RNRSSelection(GainSelection):
         if (position := self.barred_by[column]) >= 0:
             pick = self.preparation.name(self.order[position])
             pick += ", a later pick that was cut" if position >= self.size else ""
-            return f"barred: rank correlation {self.correlations[position, column]:.2f} with {pick}"
+            return f"barred: rank correlation {self.correlations[column]:.2f} with {pick}"
         if column in self.order:
             return (
                 f"cut: it gains only {number(self.scores[column])} after "
@@ -116,38 +114,56 @@ class RNRS(Selector):
     def _select(self, table: Prepared, reach: int) -> RNRSSelection:
         ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, self.n_centers)
         neighborhoods = Neighborhoods(ranks, centres, self.radius)
-        found = _search(neighborhoods, table.usable, self.max_correlation)
-        self._require(found.merits, "Try a smaller radius, and check the target.")
-        correlations = [ranks.spearman(pick) for pick in found.order[: len(found.merits) - 1]]
+        (order, merits), correlations = _search(neighborhoods, table, self.max_correlation)
+        self._require(len(order), "Try a smaller radius, and check the target.")
         return RNRSSelection(
-            preparation=table.record, order=found.order, size=self._covering(found),
-            n_centres=sampled_count(table, centres), merits=found.merits,
-            class_entropy=class_entropy(table.columns), coverage=self.coverage,
-            correlations=np.reshape(correlations, (-1, table.columns.n_columns)),
-        )  # fmt: skip
+            preparation=table.record,
+            order=order,
+            size=self._covering(merits[np.arange(len(order)), order], len(table.forced)),
+            n_centres=centres.n_sampled,
+            merits=merits,
+            class_entropy=class_entropy(table.columns),
+            coverage=self.coverage,
+            correlations=correlations,
+        )
 
-    def _covering(self, found: Search) -> int:
-        """The length of the shortest prefix that holds `coverage` of the summed gains."""
-        gains = np.cumsum([0, *found.merits[np.arange(len(found.order)), found.order]])
-        return int(np.argmax(gains >= self.coverage * gains[-1] - TOLERANCE))
+    def _covering(self, gains: np.ndarray, n_forced: int) -> int:
+        """The length of the shortest prefix with the forced picks and `coverage` of the gains."""
+        held = np.cumsum([0, *gains])[n_forced:]
+        goal = min(
+            self.coverage * held[-1], held[-1]
+        )  # forced picks may lose more than others gain
+        return n_forced + int(np.argmax(held >= goal - TOLERANCE))
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
         ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, None)
         for radius in grid["radius"]:
-            neighborhoods = Neighborhoods(ranks, centres, radius)
             for limit in grid["max_correlation"]:
-                found = _search(neighborhoods, table.usable, limit)
-                yield found.order, [self._covering(found)]
+                (order, merits), _ = _search(Neighborhoods(ranks, centres, radius), table, limit)
+                gains = merits[np.arange(len(order)), order]
+                yield order, [self._covering(gains, len(table.forced))]
 
 
-def _search(neighborhoods: Neighborhoods, usable: np.ndarray, max_correlation: float) -> Search:
+def _search(
+    neighborhoods: Neighborhoods, table: Candidates, max_correlation: float
+) -> tuple[Search, np.ndarray]:
+    """The search, and each barred column's correlation with the pick that barred it."""
+    n_columns = table.columns.n_columns
+    entropy = np.zeros(n_columns)  # left by the picks so far, with each candidate
+    barring = np.full(n_columns, np.nan)
+
     def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-        gains, free = np.full(len(candidates), np.nan), np.ones(len(candidates), bool)
         if chosen:
-            correlations = neighborhoods.sorted_columns.spearman(chosen[-1])[candidates]
-            free = ~(np.abs(correlations) >= max_correlation - TOLERANCE)
-        after = neighborhoods.adding(chosen, candidates[free])
-        gains[free] = neighborhoods.of(chosen).entropy - after.entropy
-        return gains
+            before = entropy[chosen[-1]]
+            neighborhoods.choose(chosen[-1])
+            correlations = neighborhoods.sorted_columns.spearman(chosen[-1])
+            correlations[list(table.forced)] = np.nan
+            is_barred = np.abs(correlations[candidates]) >= max_correlation - TOLERANCE
+            barred, free = candidates[is_barred], candidates[~is_barred]
+            barring[barred], entropy[barred] = correlations[barred], np.nan
+        else:
+            before, free = class_entropy(table.columns), candidates
+        entropy[free] = neighborhoods.measure(free).entropy
+        return before - entropy[candidates]
 
-    return search_forward(gain, usable, neighborhoods.columns.n_columns, size=None)
+    return search_forward(gain, table.usable, n_columns, None, forced=table.forced), barring

@@ -1,0 +1,125 @@
+"""The rough-set methods with weights, forced columns and sampled centres."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+
+from orangecontrib.reduct import DNRS, FNDFI, FRFS, RNRS
+from orangecontrib.reduct.core.columns import Columns
+from orangecontrib.reduct.core.dataset import Dataset
+from orangecontrib.reduct.measures.centres import draw_centres
+from orangecontrib.reduct.selectors.plane import Plane
+
+from ..reference import rough
+
+METHODS = {
+    "FNDFI": (FNDFI(4), partial(rough.fndfi, k=4)),
+    "crisp FNDFI": (
+        FNDFI(3, 0.95, 0.05, "crisp"),
+        partial(rough.fndfi, k=3, delta=0.95, width=0.05, dependency="crisp"),
+    ),
+    "RNRS": (RNRS(0.3), partial(rough.rnrs, radius=0.3)),
+    "DNRS": (DNRS(0.05), partial(rough.dnrs, radius=0.05)),
+    "FRFS": (FRFS(), rough.frfs),
+}
+each_method = pytest.mark.parametrize(("selector", "reference"), METHODS.values(), ids=METHODS)
+CATEGORICAL = np.arange(6) == 4
+
+
+def study(seed, n_rows=50):
+    """Column 1 follows column 0, column 2 has ties, and column 4 holds categories."""
+    random = np.random.default_rng(seed)
+    y = (np.arange(n_rows) % 3).astype(float)
+    X = random.normal(size=(n_rows, 6)) + y[:, None] * random.uniform(0.3, 1, 6)
+    X[:, 1] += 2 * X[:, 0]
+    X[:, 2] = X[:, 2].round(1)
+    X[:, 4] = X[:, 4].round().clip(0, 2)
+    return X, y
+
+
+def fit(selector, X, y, weights=None, **parameters):
+    parameters = {"categorical_features": CATEGORICAL, **parameters}
+    return clone(selector).set_params(**parameters).fit(X, y, groups=False, sample_weight=weights)
+
+
+def assert_matches(selector, expected):
+    picks, scores = expected
+    assert selector.selected_.tolist() == picks
+    assert selector.scores_[picks] == pytest.approx(scores, abs=2e-5)
+
+
+@each_method
+@pytest.mark.parametrize("unit", [1, 0.37, 1e-30])
+def test_weights_count_as_repeated_rows(selector, reference, unit):
+    for seed in range(3):
+        X, y = study(seed)
+        counts = np.random.default_rng(seed).integers(1, 5, len(y))
+        expected = reference(X.repeat(counts, axis=0), y.repeat(counts), CATEGORICAL)
+        assert_matches(fit(selector, X, y, counts * unit), expected)
+
+
+@pytest.mark.parametrize("selector", [FNDFI(4), RNRS(0.3)], ids=repr)
+def test_rows_of_negligible_weight_change_nothing(selector):
+    X, y = study(0)
+    inside = (X[:20] + X[20:40]) / 2
+    inside[:, 4] = 0
+    weights = np.repeat([1e12, 1e-12], [len(y), 20])
+    weighted = fit(selector, np.vstack([X, inside]), np.append(y, y[:20]), weights)
+    assert weighted.scores_ == pytest.approx(fit(selector, X, y).scores_, abs=1e-6)
+
+
+@each_method
+@pytest.mark.parametrize("forced", [(5,), (1, 0), (4, 3, 2, 1, 0)])
+def test_the_search_goes_on_from_forced_columns(selector, reference, forced):
+    X, y = study(1)
+    fitted = fit(selector, X, y, always_keep=list(forced))
+    assert_matches(fitted, reference(X, y, CATEGORICAL, forced=forced))
+    assert all(": " in reason for reason in fitted.reasons_)
+
+
+@pytest.mark.parametrize("selector", [FNDFI(1), RNRS(0.3), RNRS(), DNRS(), FRFS()], ids=repr)
+def test_forced_columns_alone_are_a_selection(selector):
+    X, y = np.repeat([[0.0], [1.0]], 10, axis=0), np.arange(20) % 2
+    assert clone(selector).set_params(always_keep=[0]).fit(X, y).selected_.tolist() == [0]
+
+
+def as_columns(X, y, weights=None):
+    rows = np.argsort(y, kind="stable")
+    weights = None if weights is None else weights[rows].astype(float)
+    blank = np.zeros(X.shape[1], int)
+    return Columns(X[rows].T.copy(), blank * 1.0, blank, y[rows].astype(np.int32), weights)
+
+
+def sampled(columns, count):
+    centres = draw_centres(columns, count)
+    return dict(zip(columns.matrix[0, centres.rows], centres.weights, strict=True))
+
+
+def test_the_sample_of_centres_depends_on_content_alone():
+    random = np.random.default_rng(0)
+    X, y, counts = random.random((600, 2)), np.arange(600) % 2, random.integers(1, 4, 600)
+    repeated = random.permutation(np.arange(600).repeat(counts))
+    expected = sampled(as_columns(X, y, counts), 100)
+    assert len(expected) == 100
+    assert sampled(as_columns(X[repeated], y[repeated]), 100) == pytest.approx(expected)
+
+
+def test_the_sample_of_centres_keeps_rare_rows_at_their_share():
+    columns = as_columns(np.random.default_rng(0).random((2000, 2)), np.arange(2000) < 20)
+    centres = draw_centres(columns, 100)
+    assert np.bincount(columns.labels[centres.rows]).tolist() == [80, 20]
+    assert np.bincount(columns.labels[centres.rows], centres.weights) == pytest.approx([0.99, 0.01])
+
+
+def test_the_plane_counts_weights_as_repeated_rows():
+    X, y = study(0)
+    counts, numeric = np.arange(len(y)) % 4 + 1, np.zeros(2, bool)
+    weighted = Plane(Dataset(X[:, :2], y, numeric, weights=counts.astype(float)))
+    repeated = Plane(Dataset(X[:, :2].repeat(counts, axis=0), y.repeat(counts), numeric))
+    for measure, value in ((Plane.crisp, 0.07), (Plane.fuzzy, 0.98)):
+        regions, expected = measure(weighted, value), measure(repeated, value)
+        assert 0 < regions.dependency < 1
+        assert regions.dependency == pytest.approx(expected.dependency)
+        assert regions.entropy == pytest.approx(expected.entropy)
