@@ -93,14 +93,14 @@ def _cases():
         "tiny": Case(with_strong(lambda column: column * 1e-300)),
         "offset": Case(with_strong(lambda column: column + 1e12)),
         "outlier": Case(with_strong(cells([1], 1e6)), remark="1 far outlier clipped"),
-        "sentinel": Case(with_strong(cells([0], -999)), remark="1 far outlier clipped"),
+        "sentinel": Case(with_strong(cells([0], -999)), remark="-999 was taken as a code"),
         "rare extreme class": Case(_rare_extreme_class()),
         "unknown classes": Case(
             plain(y=cells([0, 1, 2], np.nan)(y)), remark="3 rows have no class"
         ),
         "class without rows": Case(plain(y=2 * y, classes=["a", "unused", "b"])),
         "category without rows": Case(with_column(3 * balanced, True)),
-        "one-row class": Case(plain(y=cells([0], 2)(y)), remark="1 class has only one row"),
+        "one-row class": Case(plain(y=cells([0], 2)(y)), remark="“c2” has only 1 row"),
         "fewer rows than folds": Case(plain(X[:7], y[:7])),
         "conflicting duplicates": Case(_conflicting_duplicates()),
         "time": Case(with_domain([*numeric[:2], TimeVariable("strong"), numeric[3]])),

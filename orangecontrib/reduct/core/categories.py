@@ -20,6 +20,12 @@ class Categories(NamedTuple):
     prepared: np.ndarray
 
 
+def join(parts: list[Categories]) -> Categories:
+    """One column's categories stay together, in the order of their codes."""
+    nothing = Categories(np.empty(0, int), np.empty(0), np.empty(0))
+    return Categories(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+
+
 @kernel()
 def _recode(
     values: np.ndarray,
@@ -100,7 +106,8 @@ def clean_categories(
         _recode(values, starts, rows, masses, masses.sum(), part, table, raw, n_levels, gaps, notes)
         counts = n_levels[part]
         codes = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
-        n_levels[part[counts == 1]] = 2
+        lone = part[counts == 1]
+        n_levels[lone] = np.where(notes[lone, STATUS] == USABLE, 2, 0)
         return Categories(np.repeat(part, counts), raw[: len(codes)].copy(), codes.astype(float))
 
     found = [recode(indices)]

@@ -8,7 +8,8 @@ import numpy as np
 
 from .columns import Columns
 from .compiled import helper, kernel
-from .notes import CLIPPED, CONSTANT, EMPTY, FILL, FILLED, HIGH, LOW, STATUS, USABLE
+from .notes import CLIPPED, CONSTANT, EMPTY, FILL, FILLED, HIGH, LOW, POSTPONED, STATUS, USABLE
+from .unknowns import FAR_ALONE, LEAST_STEPS, USUAL_CODES, Codes, blank_codes
 
 LARGEST = np.finfo(np.float64).max
 SLACK = 1e-6  # masses this close count as equal
@@ -60,6 +61,36 @@ def _lighter_tail(known: np.ndarray, masses: np.ndarray, lower: float, upper: fl
         below += masses[i] * (known[i] <= lower)
         above += masses[i] * (known[i] >= upper)
     return min(below, above)
+
+
+@helper(fastmath=True)
+def _is_among(value: float, codes: np.ndarray) -> bool:
+    matches = 0
+    for i in range(len(codes)):
+        matches += codes[i] == value
+    return matches > 0
+
+
+@helper(fastmath=True)
+def _may_end_in_code(
+    known: np.ndarray, masses: np.ndarray, end: float, other_end: float, codes: np.ndarray
+) -> bool:
+    """Whether a wide gap follows usual codes at one end. It spares most columns a close look."""
+    spread, inward = abs(other_end - end), 1.0 if other_end > end else -1.0
+    while inward * end <= 0 and (_is_among(end, codes) or (end == 0 and inward > 0)):
+        step, mass = spread, 0.0
+        for i in range(len(known)):
+            distance = inward * (known[i] - end)
+            step = distance if 0 < distance < step else step
+            mass += masses[i] * (distance == 0)
+        inner, left = end + inward * step, abs(other_end - end) - step
+        if left <= 0:
+            return False
+        is_wide = step >= 2 * left or (end != 0 and step >= max(LEAST_STEPS, end / 3))
+        if is_wide and step > 1 and (mass > 2 - SLACK or step >= FAR_ALONE * left):
+            return True
+        end = inner
+    return False
 
 
 @helper()
@@ -127,6 +158,7 @@ def _clean(
     class_masses: np.ndarray,
     columns: np.ndarray,
     clip: bool,
+    codes: np.ndarray,
     gathered: np.ndarray,
     scratch: np.ndarray,
     background: np.ndarray,
@@ -158,6 +190,12 @@ def _clean(
             for i in range(len(column)):
                 column[i] = 0.0 if abs(column[i]) <= LARGEST else fill
             notes[c, LOW], notes[c, HIGH], notes[c, FILL] = low, low, fill
+            continue
+        if len(codes) and (
+            _may_end_in_code(known, weights, low, high, codes)
+            or _may_end_in_code(known, weights, high, low, codes)
+        ):
+            notes[c, STATUS] = POSTPONED
             continue
         # With an outlier, all but the tails fit in a quarter of the range. One count rules that out
         # for most columns.
@@ -191,27 +229,39 @@ def clean_numbers(
     indices: np.ndarray,
     masses: np.ndarray,
     clip: bool,
+    find_codes: bool,
     gaps: np.ndarray,
     notes: np.ndarray,
-) -> None:
+) -> dict[int, Codes]:
     """Fill with the median, clip far outliers and scale to [0, 1].
 
     `gaps` runs beside the stored values, and marks those that were missing.
     """
     values, starts, rows = columns.stored
     gathered, scratch = np.empty((2, 2, columns.n_rows + 1))
-    _clean(
-        values,
-        starts,
-        rows,
-        masses,
-        columns.class_starts,
-        np.add.reduceat(masses, columns.class_starts[:-1]),
-        indices,
-        clip,
-        gathered,
-        scratch,
-        columns.background,
-        gaps,
-        notes,
-    )
+    class_masses = np.add.reduceat(masses, columns.class_starts[:-1])
+
+    def clean(part: np.ndarray, codes: np.ndarray) -> None:
+        _clean(
+            values,
+            starts,
+            rows,
+            masses,
+            columns.class_starts,
+            class_masses,
+            part,
+            clip,
+            codes,
+            gathered,
+            scratch,
+            columns.background,
+            gaps,
+            notes,
+        )
+
+    clean(indices, USUAL_CODES if find_codes else np.empty(0))
+    postponed = indices[notes[indices, STATUS] == POSTPONED]
+    found = {column: blank_codes(columns, column, masses) for column in postponed.tolist()}
+    if found:
+        clean(postponed, np.empty(0))
+    return {column: codes for column, codes in found.items() if len(codes.values)}

@@ -99,16 +99,3 @@ def respellings(labels: Iterable[object], kind: str, cure: str = "merge them fir
         for group in spellings.values()
         if len(group) > 1
     ][:3]
-
-
-def row_counters(X: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """Columns of whole numbers that rise with every row, or number the rows in any order."""
-    if len(X) < 12:
-        return np.empty(0, int)
-    with np.errstate(invalid="ignore", over="ignore"):
-        rising = np.all(X[1:8] > X[:7], axis=0)
-        suspects = np.flatnonzero(rising | (high - low == len(X) - 1))
-        values = X[:, suspects].astype(float)
-        counts_up = np.all(np.diff(values, axis=0) > 0, axis=0)
-        permutes = np.all(np.diff(np.sort(values, axis=0), axis=0) == 1, axis=0)
-        return suspects[(counts_up | permutes) & np.all(values % 1 == 0, axis=0)]

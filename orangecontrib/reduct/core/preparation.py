@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from .categories import Categories, clean_categories
+from .categories import Categories, clean_categories, join
 from .cleaning import clean_numbers
 from .columns import Columns
+from .crowded import settle_crowded
 from .dataset import Dataset, Matrix, take
 from .errors import NothingToSelect
 from .grouping import find_grouping
-from .notes import FILLED, N_NOTES, STATUS, USABLE, SetAside
+from .identifiers import named_identifiers, rising_columns, row_counters
+from .notes import FILL, FILLED, HIGH, LOW, N_NOTES, STATUS, USABLE, SetAside
 from .progress import parallel_map, short_calls
 from .recoding import Recoding
-from .record import Preparation
+from .record import Preparation, row_remarks
 from .target import labelled_rows
-from .wording import counted
+from .unknowns import Codes
 
 _CELL_WORK = 3
 
@@ -35,6 +38,19 @@ class Candidates:
 @dataclass(frozen=True, eq=False)
 class Prepared(Candidates):
     record: Preparation
+    plain_codes: dict[int, np.ndarray]  # the stored cells of each column of many categories
+
+    @cached_property
+    def unguided(self) -> Columns:
+        """The table with plain codes wherever the target recoded or set aside a column."""
+        if not self.plain_codes:
+            return self.columns
+        columns = self.columns.take_columns(np.arange(self.columns.n_columns))
+        values, starts, _ = columns.stored
+        for column, codes in self.plain_codes.items():
+            values[starts[column] : starts[column + 1]] = codes
+            columns.background[column], columns.n_levels[column] = 0, codes.max() + 1
+        return columns
 
 
 class Rules(NamedTuple):
@@ -62,29 +78,52 @@ def prepare(dataset: Dataset, rules: Rules) -> Prepared:
         dataset.y[rows] if dataset.numeric_target else None,
     )
     notes = np.zeros((n_columns, N_NOTES))
-    categories, missing = _clean(dataset, rows, columns, rules, notes)
+    categories, codes, missing = _clean(dataset, rows, columns, rules, notes)
     columns = replace(columns, missing=missing)
-    status = notes[:, STATUS]
-
-    def set_aside(indices: Sequence[int] | np.ndarray, reason: SetAside) -> None:
-        status[np.asarray(indices, int)] = reason
-
-    grouping = find_grouping(dataset, rows, columns, np.flatnonzero(status == USABLE))
+    grouping = find_grouping(dataset, rows, columns, np.flatnonzero(notes[:, STATUS] == USABLE))
     columns = replace(columns, groups=grouping.groups)
-    set_aside(grouping.columns, SetAside.TIME if grouping.is_ordered else SetAside.GROUPS)
-    set_aside(np.flatnonzero(columns.n_levels > max(10, len(rows) / 5)), SetAside.IDENTIFIER)
-    set_aside(rules.never_use, SetAside.RULED_OUT)
-    status[list(rules.always_keep)] = USABLE
-    _blank(columns, status != USABLE)
 
-    recoding = Recoding(notes, dataset.categorical, categories, columns.n_levels, columns.is_sparse)
-    remarks = _row_remarks(dataset, rows, columns)
-    record = Preparation(dataset.names, recoding, grouping, rules.always_keep, len(rows), remarks)
+    def set_aside(indices: Sequence[int], reason: SetAside) -> None:
+        if unused := [column for column in indices if column not in rules.always_keep]:
+            notes[unused, STATUS] = reason
+            _blank(columns, np.array(unused))
+
+    # A later reason replaces an earlier one.
+    with np.errstate(over="ignore"):
+        ranges = np.where(dataset.categorical, 0, notes[:, HIGH] - notes[:, LOW])
+    set_aside(row_counters(dataset, rows, ranges), SetAside.COUNTER)
+    set_aside(named_identifiers(dataset, rows, columns, ranges), SetAside.IDENTIFIER)
+    set_aside(grouping.columns, SetAside.TIME if grouping.is_ordered else SetAside.GROUPS)
+    set_aside(rules.never_use, SetAside.RULED_OUT)
+    crowded = settle_crowded(columns, rules.always_keep)
+    set_aside(crowded.identifiers, SetAside.IDENTIFIER)
+    set_aside(crowded.noise, SetAside.MANY_CATEGORIES)
+    notes[list(rules.always_keep), STATUS] = USABLE
+    for column, recoded in crowded.recoded.items():
+        categories.prepared[categories.columns == column] = recoded.of_categories
+        notes[column, FILL] = recoded.of_unknown
+
+    has_codes = np.zeros(n_columns, bool)
+    has_codes[[column for column, found in codes.items() if not found.tell_target]] = True
+    record = Preparation(
+        names=dataset.names,
+        recoding=Recoding(
+            notes, dataset.categorical, categories, has_codes, columns.n_levels, columns.is_sparse
+        ),
+        grouping=grouping,
+        forced=rules.always_keep,
+        n_rows=len(rows),
+        numeric_target=dataset.numeric_target,
+        row_remarks=row_remarks(dataset, rows, columns),
+        codes=codes,
+        recoded=tuple(crowded.recoded),
+        rising=rising_columns(dataset.X),
+    )
     if not len(record.usable):
         raise NothingToSelect(
             f"No feature can be scored: {record.set_aside()}. Add a feature whose values vary."
         )
-    return Prepared(columns, record.usable, rules.always_keep, record)
+    return Prepared(columns, record.usable, rules.always_keep, record, crowded.plain)
 
 
 def _blank_copy(X: Matrix, rows: np.ndarray) -> np.ndarray | sparse.csr_array:
@@ -106,25 +145,29 @@ def _masses(columns: Columns) -> np.ndarray:
 
 def _clean(
     dataset: Dataset, rows: np.ndarray, columns: Columns, rules: Rules, notes: np.ndarray
-) -> tuple[list[Categories], sparse.csr_array | None]:
-    """Clean each column on its own, in place; return the categories and the missing cells."""
+) -> tuple[Categories, dict[int, Codes], sparse.csr_array | None]:
+    """Clean each column on its own, in place; return the categories, codes and missing cells."""
     masses, gaps = _masses(columns), np.zeros(len(columns.stored[0]), bool)
+    clip, find_codes = bool(rules.clip_outliers), bool(rules.codes_as_missing)
 
-    def clean(span: slice) -> list[Categories]:
+    def clean(span: slice) -> tuple[list[Categories], dict[int, Codes]]:
         if not columns.is_sparse:
             columns.matrix[span] = dataset.X[rows, span].T
         indices, categorical = np.arange(span.start, span.stop), dataset.categorical[span]
+        categories, codes = [], {}
+        if categorical.any():
+            categories = clean_categories(columns, indices[categorical], masses, gaps, notes)
         if not categorical.all():
-            clip = bool(rules.clip_outliers)
-            clean_numbers(columns, indices[~categorical], masses, clip, gaps, notes)
-        if not categorical.any():
-            return []
-        return clean_categories(columns, indices[categorical], masses, gaps, notes)
+            numeric = indices[~categorical]
+            codes = clean_numbers(columns, numeric, masses, clip, find_codes, gaps, notes)
+        return categories, codes
 
     work = _CELL_WORK * len(gaps)
-    parts = parallel_map(clean, short_calls(columns.n_columns, work), work)
-    categories = [found for part in parts for found in part]
-    return categories, _missing(columns, gaps) if notes[:, FILLED].any() else None
+    categories, codes = [], {}
+    for part in parallel_map(clean, short_calls(columns.n_columns, work), work):
+        categories += part[0]
+        codes.update(part[1])
+    return join(categories), codes, _missing(columns, gaps) if notes[:, FILLED].any() else None
 
 
 def _missing(columns: Columns, gaps: np.ndarray) -> sparse.csr_array:
@@ -137,23 +180,11 @@ def _missing(columns: Columns, gaps: np.ndarray) -> sparse.csr_array:
 
 def _blank(columns: Columns, unused: np.ndarray) -> None:
     """Make these columns constant, so that they score nothing in any measure."""
-    if not unused.any():
-        return
     columns.background[unused] = columns.n_levels[unused] = 0
-    if isinstance(columns.matrix, np.ndarray):
-        columns.matrix[unused] = 0
-    else:
-        columns.matrix.data[np.repeat(unused, np.diff(columns.matrix.indptr))] = 0
-    if columns.missing is not None:
-        columns.missing.data[np.repeat(unused, np.diff(columns.missing.indptr))] = False
-        columns.missing.eliminate_zeros()
-
-
-def _row_remarks(dataset: Dataset, rows: np.ndarray, columns: Columns) -> list[str]:
-    remarks = []
-    if n_unlabelled := len(dataset.y) - len(rows):
-        has, was = ("has", "was") if n_unlabelled == 1 else ("have", "were")
-        remarks.append(f"{counted(n_unlabelled, 'row')} {has} no class and {was} not used.")
-    if n_lone_rows := int(np.sum(np.diff(columns.class_starts) == 1)):
-        remarks.append(f"{counted(n_lone_rows, 'class has', 'classes have')} only one row.")
-    return remarks
+    values, starts, _ = columns.stored
+    for column in unused:
+        values[starts[column] : starts[column + 1]] = 0
+    if (missing := columns.missing) is not None:
+        for column in unused:
+            missing.data[missing.indptr[column] : missing.indptr[column + 1]] = False
+        missing.eliminate_zeros()

@@ -11,13 +11,15 @@ from .columns import BLOCK_CELLS, Columns
 from .dataset import Matrix
 from .notes import FILL, HIGH, LOW, STATUS, USABLE
 from .progress import spans
+from .unknowns import could_be_code
 
 
 @dataclass(frozen=True, eq=False)
 class Recoding:
     notes: np.ndarray
     categorical: np.ndarray  # a mask over the raw columns
-    categories: list[Categories]
+    categories: Categories
+    has_codes: np.ndarray  # a mask: the columns in which codes for unknown count as missing
     n_levels: np.ndarray
     is_sparse: bool
 
@@ -41,6 +43,9 @@ class Recoding:
         half_range = np.where(high > low, high / 2 - low / 2, 1)
         prepared = (np.clip(raw, low, high) / 2 - low / 2) / half_range
         is_known = np.isfinite(raw)
+        if self.has_codes.any():
+            cells = self.has_codes[columns] & ((raw < low) | (raw > high))
+            is_known[cells] &= ~could_be_code(raw[cells])
         if self.categorical.any():
             cells = is_known & self.categorical[columns]
             keys, values = self._lookup
@@ -56,7 +61,7 @@ class Recoding:
 
         The last key lies beyond every column, so that every search ends on a key.
         """
-        columns, raw, prepared = map(np.concatenate, zip(*self.categories, strict=True))
+        columns, raw, prepared = self.categories
         keys = np.append(columns + 1j * raw, len(self.notes))
         order = np.argsort(keys)
         return keys[order], np.append(prepared, 0)[order]

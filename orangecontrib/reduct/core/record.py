@@ -1,18 +1,21 @@
 """The record of a preparation, and the sentences that tell of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from .columns import Columns
-from .dataset import Matrix, column_name
+from .dataset import Dataset, Matrix, column_name
 from .grouping import Grouping
 from .notes import CLIPPED, FILLED, HIGH, LOW, STATUS, USABLE, SetAside
 from .recoding import Recoding
+from .unknowns import Codes
 from .wording import counted, listed
 
+_FEW_ROWS = 10  # fewer than the usual number of folds
+_MOST_CODES = 6
 _REASONS = {
     SetAside.EMPTY: ("empty", "it has no known values"),
     SetAside.CONSTANT: ("constant", "it has the same value in every row"),
@@ -37,7 +40,11 @@ class Preparation:
     grouping: Grouping
     forced: tuple[int, ...]
     n_rows: int  # that were used
+    numeric_target: bool
     row_remarks: list[str]
+    codes: dict[int, Codes]  # for "unknown", by column
+    recoded: tuple[int, ...]  # columns of many categories, which now hold numbers or a few levels
+    rising: np.ndarray  # columns that rise with every row
 
     @property
     def notes(self) -> np.ndarray:
@@ -83,7 +90,39 @@ class Preparation:
 
     def remarks(self) -> list[str]:
         """A sentence for each thing that was done."""
-        remarks, notes = list(self.row_remarks), self.notes[self.usable]
+        remarks = [*self.row_remarks, *self._code_remarks(), *self._cell_remarks()]
+        if self.recoded:
+            remarks.append(
+                "Scored by the target in the other rows of each category, so as not to gain from "
+                f"having many categories: {self.listed(self.recoded)}."
+            )
+        if set_aside := self.set_aside():
+            remarks.append(f"Set aside: {set_aside}.")
+        return remarks
+
+    def _code_remarks(self) -> Iterator[str]:
+        for tell_target in (False, True):
+            columns = [
+                column
+                for column, codes in self.codes.items()
+                if codes.tell_target == tell_target and self.notes[column, STATUS] == USABLE
+            ]
+            if not columns:
+                continue
+            values = np.unique(np.concatenate([self.codes[column].values for column in columns]))
+            named = listed((f"{value + 0:.10g}" for value in values), len(values), _MOST_CODES)
+            where = f"In {self.listed(columns)}"
+            if tell_target:
+                yield (
+                    f"{where}, {named} may stand for “unknown”, but scoring took that at face "
+                    "value: those rows clearly differ in their target."
+                )
+            else:
+                codes = "was taken as a code" if len(values) == 1 else "were taken as codes"
+                yield f"{where}, {named} {codes} for “unknown” and scored as missing."
+
+    def _cell_remarks(self) -> Iterator[str]:
+        notes = self.notes[self.usable]
         by_gaps = (notes[:, LOW] == notes[:, HIGH]) & (notes[:, FILLED] > 0)
         for counts, noun, verb in (
             (np.where(by_gaps, 0, notes[:, FILLED]), "missing value", "filled"),
@@ -91,16 +130,46 @@ class Preparation:
         ):
             if total := int(counts.sum()):
                 where = self.listed(self.usable[counts > 0])
-                remarks.append(f"{counted(total, noun)} {verb} for scoring, in {where}.")
+                yield f"{counted(total, noun)} {verb} for scoring, in {where}."
         if by_gaps.any():
-            remarks.append(
+            yield (
                 "Scored by whether the cell is filled in, as the value never varies: "
                 f"{self.listed(self.usable[by_gaps])}."
             )
-        if set_aside := self.set_aside():
-            remarks.append(f"Set aside: {set_aside}.")
-        return remarks
 
     def doubts(self, selected: np.ndarray) -> list[str]:
-        """What may have misled the selector."""
-        return []
+        """What only the user can decide."""
+        rising = [c for c in self.rising if c in selected and c not in self.forced]
+        if not rising:
+            return []
+        return [
+            f"Kept, but rising with every row: {self.listed(rising)}. Leave out a column that only "
+            "numbers or dates the rows, as it would predict nothing on new data."
+        ]
+
+
+def row_remarks(dataset: Dataset, rows: np.ndarray, columns: Columns) -> list[str]:
+    """On the rows left out, and on small classes. `rows` are the dataset's behind `columns`."""
+    remarks = []
+    n_weightless = 0 if dataset.weights is None else int(np.sum(dataset.weights == 0))
+    for count, lack in (
+        (
+            len(dataset.y) - len(rows) - n_weightless,
+            "target" if dataset.numeric_target else "class",
+        ),
+        (n_weightless, "weight"),
+    ):
+        if count:
+            has, was = ("has", "was") if count == 1 else ("have", "were")
+            remarks.append(f"{counted(count, 'row')} {has} no {lack} and {was} not used.")
+    if dataset.numeric_target:
+        return remarks
+    sizes = np.diff(columns.class_starts)
+    small = np.flatnonzero(np.maximum(sizes, columns.class_weights) < _FEW_ROWS)
+    classes = sorted((sizes[k], dataset.class_name(rows[columns.class_starts[k]])) for k in small)
+    if len(classes) == 1:
+        remarks.append(f"Class “{classes[0][1]}” has only {counted(classes[0][0], 'row')}.")
+    elif classes:
+        named = listed((f"“{name}” ({size})" for size, name in classes), len(classes))
+        remarks.append(f"Classes {named} have fewer than {_FEW_ROWS} rows each.")
+    return remarks
