@@ -10,7 +10,6 @@ import numpy as np
 
 from ..core.columns import BLOCK_CELLS, Columns
 from ..core.progress import checkpoint, parallel_map, spans
-from .ranks import SortedBlock
 
 PRODUCT, SUM = range(2)
 NUMERIC = -1
@@ -42,6 +41,20 @@ def list_terms(columns: Columns, which: np.ndarray) -> Terms:
     return Terms(np.concatenate(owners), np.concatenate(levels))
 
 
+def doubled_ranks(values: np.ndarray) -> np.ndarray:
+    """Twice the average rank along each run, less 1: whole numbers around the run's length."""
+    n_runs, n_rows = values.shape
+    places = np.argsort(values, axis=1) + n_rows * np.arange(n_runs)[:, None]
+    ascending = values.take(places)
+    is_new = np.ones(values.shape, bool)
+    np.not_equal(ascending[:, 1:], ascending[:, :-1], out=is_new[:, 1:])
+    starts = np.flatnonzero(is_new)
+    sizes = np.diff(starts, append=values.size)
+    ranks = np.empty(values.size, np.intp)
+    ranks[places.ravel()] = np.repeat(2 * (starts % n_rows) + sizes, sizes)
+    return ranks.reshape(values.shape)
+
+
 def term_scores(columns: Columns, terms: Terms) -> np.ndarray:
     """Terms x rows, with mean 0 and variance 1, or all 0.
 
@@ -50,10 +63,10 @@ def term_scores(columns: Columns, terms: Terms) -> np.ndarray:
     """
     scores = np.empty((len(terms.columns), columns.n_rows), np.float32)
     for span in spans(len(scores), BLOCK_CELLS / columns.n_rows):
-        block, levels = SortedBlock(columns, terms.columns[span]), terms.levels[span]
-        part = np.clip(block.ranks, -columns.n_rows / 2, columns.n_rows / 2).astype(float)
+        values, levels = columns.block(terms.columns[span]), terms.levels[span]
+        part = np.clip(doubled_ranks(values), columns.n_rows / 2, 3 * columns.n_rows / 2)
         categories = levels != NUMERIC
-        part[categories] = block.values[categories] == levels[categories, None]
+        part[categories] = values[categories] == levels[categories, None]
         part -= part.mean(axis=1, keepdims=True)
         spreads = np.sqrt(np.einsum("ti,ti->t", part, part) / columns.n_rows)
         scores[span] = part / np.maximum(spreads, _TINY)[:, None]

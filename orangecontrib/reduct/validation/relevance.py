@@ -1,14 +1,16 @@
 """Which columns are related to the target, alone or as half of a pair, beyond chance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.cases import as_cases
-from ..core.preparation import Preparation, Prepared
+from ..core.notes import STATUS, SetAside
+from ..core.preparation import Prepared
 from ..core.progress import stage
+from ..core.record import Preparation
 from ..measures.pairs import PRODUCT
 from .alone import Alone, Pattern, assess_alone
 from .chance import adjusted
@@ -54,6 +56,10 @@ class Relevance:
         result = np.ones(len(p_values))
         result[self.tested] = adjusted(p_values[self.tested])
         return result
+
+    @cached_property
+    def _is_tested(self) -> np.ndarray:
+        return np.isin(np.arange(self.preparation.n_columns), self.tested)
 
     @cached_property
     def _best_pairs(self) -> np.ndarray:
@@ -106,8 +112,8 @@ class Relevance:
     def pairs(self) -> list[Pair]:
         """The pairs that beat chance, strongest first: at most two for each relevant column."""
         found, raw = self.candidates, self.candidates.column_p_values / _PAIR_SHARE
-        # A sum of two columns that are as clear apart is no teamwork.
-        adds = (found.kinds == PRODUCT) | (raw < self._p_alone[found.columns])
+        # Any two useful columns add up, so a sum counts only if it doubles the evidence.
+        adds = (found.kinds == PRODUCT) | (raw < np.minimum(self._p_alone[found.columns], 1) ** 2)
         pairs: dict[tuple[int, int], Pair] = {}
         for place in np.flatnonzero(adds & (raw <= self.threshold)):
             first, second = sorted((int(found.columns[place]), int(found.partners[place])))
@@ -119,7 +125,7 @@ class Relevance:
     def verdict(self, column: int) -> str:
         """A few words."""
         if not self.relevant[column]:
-            return NOT_TESTED if self.preparation.why_set_aside(column) else NO_EVIDENCE
+            return NO_EVIDENCE if self._is_tested[column] else NOT_TESTED
         if (partner := self.partners[column]) >= 0:
             return f"{TOGETHER} {self.preparation.name(partner)}"
         return ON_ITS_OWN
@@ -145,11 +151,16 @@ def p_text(p_value: float) -> str:
 
 def assess_relevance(table: Prepared, rate: float = DEFAULT_RATE, work: float = WORK) -> Relevance:
     """Test every usable column. `work` bounds the search for pairs."""
+    status = table.record.notes[:, STATUS]
+    # Recoding by the target would look like evidence. And a column that preparation found to be
+    # noise still counts as a test made.
+    plain = {column: codes for column, codes in table.plain_codes.items() if not status[column]}
+    tested = np.union1d(table.usable, np.flatnonzero(status == SetAside.MANY_CATEGORIES))
     with stage(0, 0.1):
-        cases = as_cases(table.columns)
+        cases = as_cases(replace(table, plain_codes=plain).unguided)
     with stage(0.1, 0.4):
         alone = assess_alone(cases, table.usable)
     with stage(0.4, 1):
         pairs = find_pairs(cases, table.usable, work)
     n_cases = cases.n_rows if cases.groups is None else len(np.unique(cases.groups))
-    return Relevance(table.record, rate, table.usable, n_cases, alone, pairs)
+    return Relevance(table.record, rate, tested, n_cases, alone, pairs)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse, special
 
 from ..core.columns import Columns
-from ..measures.ranks import SortedBlock
+from ..measures.pairs import doubled_ranks
 from .chance import Scores
 
 N_CURVES = 4
@@ -28,14 +28,13 @@ class Ranked:
     def __init__(self, columns: Columns, which: np.ndarray) -> None:
         self._pattern: sparse.csr_array | None = None
         if not columns.is_sparse:
-            ranks = SortedBlock(columns, which).ranks
-            self._ranks = ranks.astype(np.intp) + columns.n_rows
+            self._ranks = doubled_ranks(columns.block(which))
             return
         self._pattern = matrix = columns.matrix[which]
         n_stored = np.diff(matrix.indptr)
         self._owners = np.repeat(np.arange(len(which)), n_stored)
         # The cells left out join in as one value, which counts as many times as there are.
-        self._ranks = _doubled_ranks(
+        self._ranks = _counted_ranks(
             np.concatenate([self._owners, np.arange(len(which))]),
             np.concatenate([matrix.data, columns.background[which]]),
             np.concatenate([np.ones(len(self._owners), int), columns.n_rows - n_stored]),
@@ -51,7 +50,7 @@ class Ranked:
         return sparse.csr_array(contents, shape=pattern.shape)
 
 
-def _doubled_ranks(
+def _counted_ranks(
     owners: np.ndarray, values: np.ndarray, counts: np.ndarray, n_rows: int
 ) -> np.ndarray:
     order = np.lexsort((values, owners))
