@@ -16,7 +16,8 @@ def faults(cells):
         ([*NUMBERS, "#DIV/0!"], "odd cell"),
         ([*NUMBERS, "<0.01"], "odd cell"),
         ([*NUMBERS, *["n/a", "-"] * 20], "odd cell"),
-        (["mg", *NUMBERS], "top rows"),
+        (["about 5", *NUMBERS], "odd cell"),
+        (["Exported today", "weight", *NUMBERS], "top rows"),
         ([n.replace(".", ",") for n in NUMBERS], "separators"),
         ([f"{float(n):,.2f}" for n in NUMBERS], "separators"),
         ([f"{float(n):,.2f}".replace(",", "\u00a0") for n in NUMBERS], "separators"),
@@ -42,10 +43,30 @@ def test_numbers_that_became_text(cells, fault):
         ["18-24", "25-34", "35-44", "45-54", "55-64", "65+"] * 5,
         ["1st", "2nd", "3rd", "4th", "5th", "6th"] * 5,
         [""] * 30,
+        [f"{7590 + i}-QWERT" for i in range(30)],
+        [f"{7590 + i}{'ABCDEFGHIJ'[i % 10]}X" for i in range(30)],
+        [f"#{1040 + i}" for i in range(30)],
+        [f"{i:04}K" for i in range(30)],
+        [*map(str, range(349200, 349230)), *(f"PC {17590 + i}" for i in range(8))],
     ],
 )
 def test_text_that_is_meant_as_text(cells):
     assert faults(cells) == []
+
+
+@pytest.mark.parametrize(
+    ("first_row", "fault", "cell"),
+    [(["-", "mg"], "top rows", "in b, row 1 holds “mg”"), (["n/a", "<0.1"], "odd cell", "“n/a”")],
+)
+def test_a_row_of_units_is_not_a_row_with_gaps(first_row, fault, cell):
+    texts = {n: np.array([top, *NUMBERS], object) for n, top in zip("ab", first_row, strict=True)}
+    (misread,) = misread_numbers(texts)
+    assert misread.fault == fault
+    assert cell in misread.cause
+
+
+def test_a_column_named_as_an_id_is_not_misread():
+    assert misread_numbers({"Ticket": np.array([*NUMBERS, "LINE"], object)}) == []
 
 
 @pytest.mark.parametrize("other", ["CAFÉ", "café ", "café.", "cafe\u0301", "ｃａｆé", "café\0"])

@@ -37,6 +37,10 @@ def _words(name: str) -> str:
     return " ".join(_WORD.findall(name.replace("#", " number"))).lower()
 
 
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(_words(name)))
+
+
 def _raw(dataset: Dataset, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     X = dataset.X
     if isinstance(X, np.ndarray):
@@ -56,8 +60,7 @@ def _named_like_ids(names: Sequence[str]) -> list[int]:
     return [
         column
         for column, name in enumerate(map(str.lower, names))
-        if (name.endswith(_ENDS) or name.startswith("id"))
-        and _ID_NAME.fullmatch(_words(names[column]))
+        if (name.endswith(_ENDS) or name.startswith("id")) and is_id_name(names[column])
     ]
 
 

@@ -2,20 +2,28 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from .identifiers import is_id_name
 from .wording import listed
 
 Fault = Literal["top rows", "separators", "units", "odd cell"]
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _SEPARATED = re.compile(r"[+-]?(\d*,\d+([eE][+-]?\d+)?|\d{1,3}([,.'’\s]\d{2,3})+([.,]\d+)?)")
-_DECORATED = re.compile(r"[^\w\s]{0,3}\s?\d[\d.,'’\s]*((?!st$|nd$|rd$|th$)[^\d\s]{1,6})?")
+# Not “#1042”, “0042K”, “7590-AB” or “2nd”.
+_DECORATED = re.compile(
+    r"(?P<before>[^\w\s#№]{0,3})\s?(?!0\d)\d[\d.,'’\s]*"
+    r"(?P<after>(?!st$|nd$|rd$|th$|[-_]\w)[^\d\s]{1,6})?"
+)
+_CODE = re.compile(r".*([^\W\d_].*\d|\d.*[^\W\d_]).*")
+_NO_VALUE = re.compile(r"#\S+|n[./]?[ad]\.?|nan|null|none|missing|unknown|error|[-–—.?]+", re.I)
+_MOST_UNITS = 3
 _ROWS_READ = 5000
 _TOP_ROWS = 5
 MIN_NUMBERS = 5  # a column with fewer different numbers may well be meant as categories
@@ -33,6 +41,20 @@ class Misread(NamedTuple):
     cause: str
 
 
+def _first_of_most(matches: list[re.Match[str] | None]) -> int | None:
+    """The first text that matched, if nearly all did."""
+    matched = [place for place, match in enumerate(matches) if match]
+    return matched[0] if len(matched) >= max(MIN_NUMBERS, 0.8 * len(matches)) else None
+
+
+def _with_usual_units(texts: list[str]) -> list[re.Match[str] | None]:
+    """A column has only a few units, whereas the letters in ids vary."""
+    matches = [_DECORATED.fullmatch(text) for text in texts]
+    counts = Counter(match["after"] for match in matches if match)
+    units = dict(counts.most_common(_MOST_UNITS))
+    return [match if match and match["after"] in units else None for match in matches]
+
+
 def _fault(cells: np.ndarray) -> tuple[Fault, int] | None:
     """Why a column of numbers became text, and the first row that shows it."""
     sample = cells[:: 1 + len(cells) // 200]
@@ -43,31 +65,38 @@ def _fault(cells: np.ndarray) -> tuple[Fault, int] | None:
     if not odd.any():
         return None
     odd_codes = np.flatnonzero(odd)
-    judged = odd_codes[:_ROWS_READ]
-    texts = [str(distinct[code]).strip() for code in judged]
-    n_numbers, rows = len(odd) - len(odd_codes), np.flatnonzero(np.isin(codes, odd_codes))
-    patterns: tuple[tuple[Fault, re.Pattern[str]], ...] = (
-        ("separators", _SEPARATED),
-        ("units", _DECORATED),
-    )
-    for fault, pattern in patterns:
-        matches = judged[[bool(pattern.fullmatch(text)) for text in texts]]
-        if len(matches) >= max(MIN_NUMBERS, 0.8 * len(texts)):
-            return fault, int(np.argmax(codes == matches[0]))
-    if n_numbers < max(MIN_NUMBERS, 2 * len(odd_codes)):
+    texts = [str(distinct[code]).strip() for code in odd_codes[:_ROWS_READ]]
+    if (first := _first_of_most([*map(_SEPARATED.fullmatch, texts)])) is not None:
+        return "separators", int(np.argmax(codes == odd_codes[first]))
+    if (first := _first_of_most(_with_usual_units(texts))) is not None:
+        return "units", int(np.argmax(codes == odd_codes[first]))
+    if _first_of_most([*map(_CODE.fullmatch, texts)]) is not None:
+        return None  # such as ticket numbers, some of which have letters
+    if len(odd) - len(odd_codes) < max(MIN_NUMBERS, 2 * len(odd_codes)):
         return None
+    rows = np.flatnonzero(np.isin(codes, odd_codes))
     on_top = rows[-1] < _TOP_ROWS and rows[-1] - rows[0] < len(rows)
     return ("top rows" if on_top else "odd cell"), int(rows[0])
+
+
+def _is_heading(cell: object) -> bool:
+    text = str(cell).strip()
+    return bool(text) and not any(kind.fullmatch(text) for kind in (_PLAIN, _DECORATED, _NO_VALUE))
 
 
 def misread_numbers(texts: Mapping[str, np.ndarray]) -> list[Misread]:
     """For each kind of fault, which of these text columns are really numbers."""
     found: dict[Fault, list[tuple[str, int]]] = defaultdict(list)
     for name, cells in texts.items():
-        if fault := _fault(cells):
+        if not is_id_name(name) and (fault := _fault(cells)):
             found[fault[0]].append((name, fault[1]))
-    if len(found.get("top rows", [])) == 1 and found["top rows"][0][1] > 0:
-        found["odd cell"] += found.pop("top rows")
+    if on_top := found.pop("top rows", []):
+        headings = {name: sum(map(_is_heading, texts[name][:_TOP_ROWS])) for name, _ in on_top}
+        # An extra row shows in more than one cell, and holds more than marks for "no value".
+        if sum(headings.values()) >= (1 if len(on_top) > 1 else 2):
+            found["top rows"] = sorted(on_top, key=lambda place: not headings[place[0]])
+        else:
+            found["odd cell"] += on_top
     misread = []
     for kind, columns in found.items():
         first, row = columns[0]

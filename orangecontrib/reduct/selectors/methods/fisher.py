@@ -1,7 +1,6 @@
 """Fisher Score: rank each feature on its own."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -28,28 +27,36 @@ class FisherSelection(Selection):
         return self.ratios
 
     @property
+    def _classes(self) -> str:
+        return "target ranges" if self.preparation.numeric_target else "classes"
+
+    @property
     def parts(self) -> dict[str, np.ndarray]:
-        return {"Between classes": self.between, "Within classes": self.within}
+        return {f"Between {self._classes}": self.between, f"Within {self._classes}": self.within}
 
     def _why_kept(self, column: int, position: int) -> str:
-        score = self.ratios[column]
+        score, rank = self.ratios[column], f"rank {position + 1}"
         if score == PERFECT_SCORE:
-            return f"rank {position + 1}: it separates the classes perfectly"
-        return (
-            f"rank {position + 1}: its spread between classes is {number(score)} × that within them"
-        )
+            return f"{rank}: it separates the {self._classes} perfectly"
+        return f"{rank}: its spread between {self._classes} is {number(score)} × that within them"
 
     def _why_dropped(self, column: int) -> str:
-        last = self.selected[-1]
+        last, score = self.selected[-1], number(self.ratios[column])
+        if last in self.preparation.forced:
+            return f"the features always kept fill every place; it scores {score}"
         return (
-            f"below the cut: it scores {number(self.ratios[column])}, and the last feature kept, "
+            f"below the cut: it scores {score}, and the last feature kept, "
             f"{self.preparation.name(last)}, scores {number(self.ratios[last])}"
         )
 
     def step(self, position: int) -> Step:
         contenders = self.order[position : position + N_CONTENDERS]
         winner = int(contenders[0])
-        sentence = f"{self.preparation.name(winner)} has {self._why_kept(winner, position)}."
+        if position < len(self.preparation.forced):
+            contenders = contenders[:1]
+            sentence = f"{self.preparation.name(winner)} is {self.reason(winner)}."
+        else:
+            sentence = f"{self.preparation.name(winner)} has {self._why_kept(winner, position)}."
         return Step(contenders, self.ratios[contenders], self.score_name, sentence)
 
 
@@ -63,6 +70,12 @@ class FisherScore(Selector):
     Parameters
     ----------
     n_features_to_select : int or "auto", default=100
+        "auto" chooses it by cross-validation.
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        Each column's variance between the classes, divided by that within them.
 
     Examples
     --------
@@ -75,7 +88,7 @@ class FisherScore(Selector):
     limits = Limits(cells=500_000_000, skips_zeros=True)
     allowed = {SIZE: sizes_up_to(200)}
 
-    n_features_to_select: Any = 100
+    n_features_to_select: int | str = 100
 
     def _select(self, table: Prepared, reach: int) -> FisherSelection:
         between, within = class_variances(table.columns)
@@ -86,7 +99,7 @@ class FisherScore(Selector):
         return FisherSelection(
             preparation=table.record,
             order=order,
-            size=min(max(self.n_features_to_select, len(table.forced)), len(order)),
+            size=min(max(int(self.n_features_to_select), len(table.forced)), len(order)),
             between=between,
             within=within,
             ratios=ratios,
