@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
+from ..core.chance import likeness
 from ..core.columns import BLOCK_CELLS, Columns
+from ..core.crowded import MOST_PLAIN_CATEGORIES
 from ..core.progress import parallel_map, spans
-from .chance import Scores, moments, takes_two_values
+from .chance import SMALLEST_P, Scores, moments, takes_two_values
 from .evidence import ChanceTest, Pooling, class_contrasts
 from .shapes import Ranked, curves, indicators
 
@@ -43,7 +45,7 @@ class _Tests:
     """Keeps the best of each column's tests."""
 
     def __init__(self, cases: Columns, shapes: np.ndarray) -> None:
-        count = cases.n_columns
+        self._cases, count = cases, cases.n_columns
         self.best = Alone(np.full(count, np.inf), np.zeros(count, int), np.zeros(count))
         if cases.target is None:
             most = max(10, _MOST_CONTRAST_CELLS // cases.n_rows)
@@ -68,11 +70,26 @@ class _Tests:
     ) -> None:
         for index, (test, pooling, share) in enumerate(self._aspects):
             p_values, effects = pooling.pool(test.evidence(scores), starts, loads)
-            p_values /= shares * share
-            wins = p_values < self.best.p_values[which]
-            self.best.p_values[which[wins]] = p_values[wins]
-            self.best.patterns[which[wins]] = Pattern.SPREAD if index else pattern
-            self.best.effects[which[wins]] = effects[wins]
+            found = Pattern.SPREAD if index else pattern
+            self._keep(which, found, p_values / (shares * share), effects)
+
+    def run_likeness(self, which: np.ndarray, shares: np.ndarray) -> None:
+        """For many small categories, whose single cells say little. The rows are independent."""
+        cases = self._cases
+        is_numeric = cases.target is not None
+        target = stats.rankdata(cases.target) if is_numeric else cases.labels
+        found = [likeness(codes.astype(int), target, is_numeric) for codes in cases.block(which)]
+        p_values, explained = np.transpose(found)
+        p_values = np.maximum(p_values, SMALLEST_P) / shares
+        self._keep(which, Pattern.CATEGORIES, p_values, np.sqrt(np.clip(explained, 0, 1)))
+
+    def _keep(
+        self, which: np.ndarray, pattern: Pattern, p_values: np.ndarray, effects: np.ndarray
+    ) -> None:
+        wins = p_values < self.best.p_values[which]
+        self.best.p_values[which[wins]] = p_values[wins]
+        self.best.patterns[which[wins]] = pattern
+        self.best.effects[which[wins]] = effects[wins]
 
 
 def assess_alone(cases: Columns, which: np.ndarray) -> Alone:
@@ -98,7 +115,12 @@ def assess_alone(cases: Columns, which: np.ndarray) -> Alone:
                 else:
                     tests.run(ordered, pattern, shares * share, scores)
         if len(unordered := block[cases.n_levels[block] > 2]):
-            shares = value_shares[unordered]
+            is_crowded = (cases.n_levels[unordered] > MOST_PLAIN_CATEGORIES) & (
+                cases.groups is None
+            )
+            shares = value_shares[unordered] / np.where(is_crowded, 2, 1)
+            if is_crowded.any():
+                tests.run_likeness(unordered[is_crowded], shares[is_crowded])
             tests.run(unordered, Pattern.CATEGORIES, shares, *indicators(cases, unordered))
         if cases.missing is not None and len(gappy := block[has_gaps[block]]):
             shares = 1 - value_shares[gappy]

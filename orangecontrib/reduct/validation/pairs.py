@@ -1,5 +1,6 @@
 """Pairs of columns that tell more together than apart, tested against chance."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import special, stats
 from ..core.columns import BLOCK_CELLS, Columns
 from ..core.progress import parallel_map, spans, stage
 from ..core.wording import counted
-from ..measures.pairs import PRODUCT, SUM, Terms, best_partners, list_terms, term_scores
+from ..measures.pairs import PRODUCT, SUM, Partners, Terms, best_partners, list_terms, term_scores
 from .chance import divided, paired_sums
 from .evidence import ChanceTest, Evidence, Pooling, centred, class_contrasts
 
@@ -48,7 +49,7 @@ class Searched(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """The promising pairs, strongest first. Each says what a column adds to its partner."""
+    """The promising pairs, strongest first. Each is listed twice, once from either half."""
 
     columns: np.ndarray
     partners: np.ndarray
@@ -69,49 +70,59 @@ def find_pairs(columns: Columns, usable: np.ndarray, work: float = WORK) -> Pair
     The columns come from `as_cases`. `work` bounds the time; the default takes about a second.
     """
     contrasts = _contrasts(columns)
-    n_rows = int(max(_FEWEST_ROWS, work / (len(contrasts) * max(1, len(usable)) ** 2)))
-    rows = _sample(columns, n_rows)
-    searchable = _searchable(columns, usable, len(rows))
-    terms = list_terms(columns, searchable)
-    n_terms = len(terms.columns)
-    pair_work = (len(rows) + _PAIR_OVERHEAD) * len(contrasts)
-    n_partners = min(n_terms, max(1, int(work / (max(1, n_terms) * pair_work))))
-    searched = Searched(
-        len(usable),
-        len(searchable),
-        -(-len(searchable) * n_partners // max(1, n_terms)),
-        len(rows),
-        len(rows) < columns.n_rows,
-    )
-    none = np.empty(0, int)
-    if len(searchable) < 2 or n_terms < 2:
+    rows, terms, n_partners, searched = _plan(columns, usable, len(contrasts), work)
+    if len(np.unique(terms.columns)) < 2:
+        none = np.empty(0, int)
         return Pairs(none, none, none, np.empty(0), np.empty(0), searched)
 
     with stage(0, 0.2):
-        scores = term_scores(columns.take_rows(rows), terms)
+        scores = term_scores(columns.take_rows(rows) if searched.sampled else columns, terms)
     with stage(0.2, 0.8):
         weights = columns.row_weights[rows] / columns.row_weights.mean()
         weighted = centred(contrasts[:, rows], weights) * weights
         best = best_partners(scores, terms.columns, weighted, n_partners)
-    n_tries = min(n_partners, n_terms - 1)
-    promising = best.squares > max(1e-3, special.chdtri(len(contrasts), _PROMISING / n_tries))
     most = max(20, int(_TESTED_CELLS * work / (columns.n_rows * len(contrasts))))
-    order = np.argsort(-best.squares[promising], kind="stable")[:most]
-    kinds, own = (index[order] for index in np.nonzero(promising))
-    first, second = terms.take(own), terms.take(best.terms[kinds, own])
+    kinds, first, second = _promising(best, len(contrasts), most)
+
+    def scores_of(which: np.ndarray) -> np.ndarray:
+        return term_scores(columns, terms.take(which)) if searched.sampled else scores[which]
+
     with stage(0.8, 1):
-        p_values, effects = _test(columns, contrasts, first, second, kinds)
-    p_values *= 2 * n_tries * np.bincount(terms.columns)[first.columns]
+        p_values, effects = _test(columns, contrasts, scores_of, first, second, kinds)
+    owners = terms.columns[[first, second]]
+    # The same correction for both halves, so that neither is found without the other.
+    p_values *= 2 * (len(scores) - 1) * np.bincount(terms.columns)[owners].max(axis=0)
     order = np.lexsort((-effects, p_values))
-    p_values = np.minimum(p_values[order], 1)
+    halves, twice = owners.T[order], np.repeat(order, 2)
+    p_values = np.minimum(p_values[twice], 1)
     return Pairs(
-        first.columns[order],
-        second.columns[order],
-        kinds[order],
-        effects[order],
-        p_values,
-        searched,
+        halves.ravel(), halves[:, ::-1].ravel(), kinds[twice], effects[twice], p_values, searched
     )
+
+
+def _plan(
+    columns: Columns, usable: np.ndarray, n_contrasts: int, work: float
+) -> tuple[np.ndarray, Terms, int, Searched]:
+    """The rows, the terms and the number of partners that the work allows."""
+    rows = _sample(columns, int(max(_FEWEST_ROWS, work / (n_contrasts * len(usable) ** 2))))
+    searchable = _searchable(columns, usable, len(rows))
+    terms = list_terms(columns, searchable)
+    n_terms = max(1, len(terms.columns))
+    partner_work = n_terms * (len(rows) + _PAIR_OVERHEAD) * n_contrasts
+    n_partners = int(np.clip(work / partner_work, 1, n_terms))
+    n_paired = -(-len(searchable) * n_partners // n_terms)
+    is_sampled = len(rows) < columns.n_rows
+    searched = Searched(len(usable), len(searchable), n_paired, len(rows), is_sampled)
+    return rows, terms, n_partners, searched
+
+
+def _promising(best: Partners, n_contrasts: int, most: int) -> np.ndarray:
+    """The kinds, first terms and second terms of the pairs that are worth a test."""
+    n_terms = best.terms.shape[1]
+    kinds, own = np.nonzero(best.squares > special.chdtri(n_contrasts, _PROMISING / n_terms))
+    order = np.argsort(-best.squares[kinds, own], kind="stable")[:most]
+    halves = np.sort([own, best.terms[kinds, own]], axis=0)
+    return np.unique(np.vstack([kinds, halves])[:, order], axis=1)
 
 
 def _contrasts(columns: Columns) -> np.ndarray:
@@ -144,7 +155,12 @@ def _searchable(columns: Columns, usable: np.ndarray, n_rows: int) -> np.ndarray
 
 
 def _test(
-    columns: Columns, contrasts: np.ndarray, first: Terms, second: Terms, kinds: np.ndarray
+    columns: Columns,
+    contrasts: np.ndarray,
+    scores_of: Callable[[np.ndarray], np.ndarray],
+    first: np.ndarray,
+    second: np.ndarray,
+    kinds: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's uncorrected p-value and its effect."""
     pooling, weights = Pooling(columns, contrasts), columns.row_weights
@@ -152,8 +168,8 @@ def _test(
     p_values, effects = np.ones(len(kinds)), np.zeros(len(kinds))
 
     def test(batch: np.ndarray) -> None:
-        own = centred(term_scores(columns, first.take(batch)), weights)
-        partner = centred(term_scores(columns, second.take(batch)), weights)
+        own = centred(scores_of(first[batch]), weights)
+        partner = centred(scores_of(second[batch]), weights)
         # Whichever is mere noise must not be carried by the rest, so each is shuffled in turn.
         sides = [(own, partner), (partner, own)]
         if kinds[batch[0]] == PRODUCT:
@@ -164,8 +180,8 @@ def _test(
                 for a, b in sides
             ]
         found = [ChanceTest(columns, against).evidence(scores) for scores, against in trials]
-        weakest = np.min([evidence.deviates for evidence in found], axis=0)
-        p_values[batch], effects[batch] = pooling.pool(Evidence(weakest, found[0].correlations))
+        weakest = Evidence(*np.abs(found).min(axis=0))
+        p_values[batch], effects[batch] = pooling.pool(weakest)
 
     batches = []
     for kind in (PRODUCT, SUM):
