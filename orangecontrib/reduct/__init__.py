@@ -10,7 +10,7 @@ _MODULES = {
     "SAMBFC": "selectors.methods.sambfc",
     "RNRS": "selectors.methods.rnrs",
     **dict.fromkeys(_CRITERIA, "selectors.methods.criteria"),
-    # "BestFeatures": "selectors.methods.best",
+    "BestFeatures": "selectors.methods.best",
     "FCBF": "selectors.methods.fcbf",
     "CFS": "selectors.methods.cfs",
     "DNRS": "selectors.methods.dnrs",

@@ -1,0 +1,46 @@
+"""Best Features' first look at a table: every column alone, and the pairs, against chance."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.columns import Columns
+from ..core.progress import stage
+from ..measures.pairs import PRODUCT
+from ..validation.alone import assess_alone
+from ..validation.chance import adjusted
+from ..validation.pairs import WORK, find_pairs
+
+# How often noise may pass for a signal, by each test.
+_ALONE_LEVEL, _PAIR_LEVEL = 0.03, 0.01
+_PROMISING_PAIR = 0.2
+_MOST_PAIRS, _MOST_PAIR_STARTS = 20, 5
+_PAIR_WORK = 2e4  # for each squared row: few rows cannot single out one pair among millions
+
+
+class Screening(NamedTuple):
+    strongest: np.ndarray  # the usable columns, by their evidence alone
+    effects: np.ndarray  # per column, from 0 to 1
+    paired: np.ndarray  # the members of promising pairs
+    pair_starts: list[tuple[int, int]]  # pairs whose members may show nothing alone
+    beats_chance: bool
+
+
+def screen(cases: Columns, usable: np.ndarray) -> Screening:
+    with stage(0, 0.4):
+        alone = assess_alone(cases, usable)
+    with stage(0.4, 1):
+        pairs = find_pairs(cases, usable, min(WORK, _PAIR_WORK * cases.n_rows**2))
+    p_values = alone.p_values[usable]
+    # Rounded, so that equal columns keep their order.
+    keys = np.round([-alone.effects[usable], np.log(p_values)], 6)
+    members = np.sort(np.column_stack([pairs.columns, pairs.partners]), axis=1)
+    is_promising = pairs.p_values < _PROMISING_PAIR
+    products = members[is_promising & (pairs.kinds == PRODUCT)].tolist()
+    return Screening(
+        usable[np.lexsort(keys)],
+        alone.effects,
+        np.unique(members[is_promising][: 2 * _MOST_PAIRS]),  # most come in both directions
+        list(dict.fromkeys(map(tuple, products[: 2 * _MOST_PAIR_STARTS]))),
+        bool(adjusted(p_values).min() < _ALONE_LEVEL or np.any(pairs.p_values < _PAIR_LEVEL)),
+    )
