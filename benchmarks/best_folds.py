@@ -30,7 +30,9 @@ class Store:
 
     def get(self, key: tuple, compute: Callable[[], Value]) -> Value:
         text = json.dumps(key)
-        if found := self._file.execute("select value from results where key = ?", [text]).fetchone():
+        if found := self._file.execute(
+            "select value from results where key = ?", [text]
+        ).fetchone():
             return json.loads(found[0])
         value = compute()
         self._file.execute("replace into results values (?, ?)", [text, json.dumps(value)])
@@ -57,7 +59,9 @@ class Fold:
     def score(self, columns: Sequence[int] | np.ndarray | None = None) -> float:
         """The mean accuracy, or R², of scaled 5-NN, SVM and a tree, in %. None is all columns."""
         subset = None if columns is None else sorted(map(int, columns))
-        return float(100 * np.mean(self._store.get((*self._key, subset), lambda: self._judge(subset))))
+        return float(
+            100 * np.mean(self._store.get((*self._key, subset), lambda: self._judge(subset)))
+        )
 
     def _judge(self, subset: list[int] | None) -> list[float]:
         columns = slice(None) if subset is None else subset
