@@ -8,7 +8,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from scipy import sparse
 
 from orangecontrib.reduct.core.preparation import Rules, prepare
-from orangecontrib.reduct.measures.caim import discretize
+from orangecontrib.reduct.measures.levels import group_levels, level_codes
 from orangecontrib.reduct.preprocess.tables import to_dataset
 
 
@@ -39,4 +39,5 @@ def categorical_mask(table: Table) -> np.ndarray:
 def caim_codes(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """The codes that the information-theoretic selectors work on, and the classes."""
     columns = prepare(to_dataset(table), Rules()).columns
-    return np.ascontiguousarray(discretize(columns, slice(None)).T), columns.labels
+    codes = level_codes(group_levels(columns)[0], np.arange(columns.n_columns), columns.n_rows)
+    return np.ascontiguousarray(codes.T, np.int32), columns.labels

@@ -5,9 +5,6 @@ import pandas as pd
 import pytest
 
 from orangecontrib.reduct import CMIM, DNRS, FNDFI, FRFS, JMI, MIM, RNRS, SAMBFC, FisherScore
-from orangecontrib.reduct.core.dataset import Dataset
-from orangecontrib.reduct.core.preparation import Rules
-from orangecontrib.reduct.selectors.cuts import caim_cuts
 
 AABB = [0, 0, 1, 1]
 
@@ -54,7 +51,7 @@ def test_rnrs_gains_and_barring():
 def test_caim_cuts():
     # Three pure intervals give (4 + 4 + 4) / 3; a fourth would give (4 + 4 + 1 + 1) / 4.
     X, y = np.array([[1.0], [2], [4], [5], [9], [10]]), np.array([0, 0, 1, 1, 2, 2])
-    assert caim_cuts(Dataset(X, y, np.zeros(1, bool)), Rules()) == pytest.approx([3, 7])
+    assert SAMBFC().fit(X, y).selection_.cuts(0) == pytest.approx([3, 7])
 
 
 def test_sambfc_roles():

@@ -3,15 +3,17 @@
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from ..core.columns import Columns
-from ..core.progress import parallel_map, short_calls
+from ..core.progress import CALL_WORK, checkpoint, parallel_map, short_calls
 from ..core.ties import TOLERANCE
 from . import counting
-from .caim import discretize
+from .joint import JointCounter
+from .levels import group_levels, k_log_k, level_codes
 
-_DISCRETIZING_WORK = 30
-_MOST_BITSET_WORDS = 1 << 25
+_PAIRS_AT_A_TIME = 1 << 19
+_WALKING_WORK = 4
 
 
 def class_entropy(columns: Columns) -> float:
@@ -24,98 +26,42 @@ def ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
     return numerator / np.where(denominator > TOLERANCE, denominator, np.inf)
 
 
-def _group_block(columns: Columns, span: slice) -> tuple[np.ndarray, ...]:
-    codes = discretize(columns, span)
-    n_levels, sizes = np.empty(len(codes), np.int64), np.empty(codes.size, np.int64)
-    rows = np.empty(codes.size + columns.n_rows, np.uint32)
-    scratch = np.zeros((3, max(columns.n_rows, codes.max() + 1) + 1), np.int64)
-    level_count, row_count = counting.group_rows(codes, scratch, n_levels, sizes, rows)
-    return n_levels, sizes[:level_count].copy(), rows[:row_count].copy()
-
-
 class Information:
-    """Entropies over a table's CAIM intervals and categories. Arrays have a value per column."""
+    """Entropies over a table's intervals and categories. Arrays have a value per column."""
 
     def __init__(self, columns: Columns) -> None:
         self.n_rows, self.n_columns = columns.n_rows, columns.n_columns
         self.labels = columns.labels.astype(np.uint32)
         self.class_entropy = class_entropy(columns)
-        work = _DISCRETIZING_WORK * self.n_rows * self.n_columns
-        blocks = parallel_map(lambda span: _group_block(columns, span), columns.blocks(), work)
-        self.n_levels, sizes, rows = map(np.concatenate, zip(*blocks, strict=True))
-        column_starts = np.concatenate([[0], np.cumsum(self.n_levels)])
-        listed = sizes.copy()
-        listed[column_starts[:-1]] = 0
-        k = np.arange(self.n_rows + 1)
-        self.levels = counting.Levels(
-            column_starts, sizes, np.concatenate([[0], np.cumsum(listed)]), rows,
-            np.zeros((0, 0), np.int64), k * np.log2(np.maximum(k, 1)),
-        )  # fmt: skip
-        self.entropy = self._entropy(
-            np.add.reduceat(self.levels.k_log_k[sizes], column_starts[:-1])
-        )
-        self._words = -(-self.n_rows // 64)
-        self._typical_levels = len(sizes) / self.n_columns
-        if self._bits_are_faster(self._typical_levels):
-            self._build_bits()
+        self.levels, self.cuts = group_levels(columns)
+        self.counter = JointCounter(self.levels, self.n_rows)
+        modes = self.levels.column_starts[:-1]
+        self.entropy = self._entropy(np.add.reduceat(k_log_k(self.levels.sizes), modes))
 
     def _entropy(self, k_log_k_sums: np.ndarray) -> np.ndarray:
-        return (self.levels.k_log_k[-1] - k_log_k_sums) / self.n_rows
-
-    def _probe_work(self, n_codes: float) -> tuple[float, float]:
-        """The work of one probe against all columns: with bitsets, and by walking rows."""
-        n_levels, n_listed = len(self.levels.sizes), len(self.levels.rows)
-        with_bits = n_codes * n_levels * (0.3 + 0.06 * self._words)
-        if n_levels * self._words > _MOST_BITSET_WORDS:
-            with_bits = np.inf
-        return with_bits, 0.6 * n_listed + 0.5 * min(n_codes * n_levels, n_listed) + 5 * n_levels
-
-    def _bits_are_faster(self, n_codes: float) -> bool:
-        with_bits, by_rows = self._probe_work(n_codes)
-        return with_bits < by_rows
-
-    def _build_bits(self) -> None:
-        bits = np.zeros((self._words, len(self.levels.sizes)), np.int64)
-        self.levels = self.levels._replace(bits=bits)
-        all_rows = np.full(self._words, -1)
-        if self.n_rows % 64:
-            all_rows[-1] = (1 << self.n_rows % 64) - 1
-        counting.fill_bits(self.levels, all_rows)
-
-    @property
-    def probe_work(self) -> float:
-        return min(self._probe_work(self._typical_levels))
+        return np.log2(self.n_rows) - k_log_k_sums / self.n_rows
 
     def codes(self, column: int) -> np.ndarray:
-        codes = np.empty(self.n_rows, np.uint32)
-        counting.expand(self.levels, int(column), codes)
-        return codes
+        return level_codes(self.levels, np.array([column], np.int64), self.n_rows)[0]
 
-    def _joint(self, probe: np.ndarray) -> np.ndarray:
-        n_codes, sums = int(probe.max()) + 1, np.empty(self.n_columns)
-        use_bits = len(self.levels.bits) and self._bits_are_faster(n_codes)
-        count = counting.count_bits if use_bits else counting.count_rows
-        work = min(self._probe_work(n_codes))
-
-        def count_span(span: slice) -> None:
-            count(self.levels, probe, n_codes, span.start, sums[: span.stop])
-
-        list(parallel_map(count_span, short_calls(self.n_columns, work), work))
-        return self._entropy(sums)
+    def with_class(self, codes: np.ndarray) -> np.ndarray:
+        """A code for each pair of a class and one of these codes that occurs."""
+        pairs = self.labels.astype(np.int64) * (int(codes.max()) + 1) + codes
+        return pd.factorize(pairs)[0].astype(np.uint32)
 
     def joint(self, column: int) -> np.ndarray:
         """H(x, column)."""
-        return self._joint(self.codes(column))
+        sums = self.counter.count_columns(np.array([column], np.int64), np.zeros(1, np.int64))
+        return self._entropy(sums[0])
 
     def joint_with_class(self, column: int) -> np.ndarray:
         """H(x, column, D)."""
-        pairs = self.labels.astype(np.int64) * self.n_levels[column] + self.codes(column)
-        return self._joint(np.unique(pairs, return_inverse=True)[1].astype(np.uint32))
+        return self._entropy(self.counter.count_codes(self.with_class(self.codes(column))))
 
     @cached_property
     def entropy_with_class(self) -> np.ndarray:
         """H(x, D)."""
-        return self._joint(self.labels)
+        return self._entropy(self.counter.count_once(self.labels))
 
     @cached_property
     def relevance(self) -> np.ndarray:
@@ -149,11 +95,11 @@ class Information:
     def originals(self, columns: np.ndarray) -> np.ndarray:
         """For each of these columns, the first of them that groups the rows alike (SU = 1)."""
         levels, first_with = self.levels, dict[tuple[bytes, bytes], int]()
-        level_starts = levels.column_starts.tolist()
+        listed, level_starts = np.diff(levels.row_starts), levels.column_starts.tolist()
         row_starts = levels.row_starts[levels.column_starts].tolist()
 
         def original(c: int) -> int:
-            sizes = levels.sizes[level_starts[c] : level_starts[c + 1]]
+            sizes = listed[level_starts[c] : level_starts[c + 1]]
             rows = levels.rows[row_starts[c] : row_starts[c + 1]]
             return first_with.setdefault((sizes.tobytes(), rows.tobytes()), c)
 
@@ -163,14 +109,60 @@ class Information:
         """Each of these columns' mean SU with the others. No matrix of pairs is stored."""
         included = np.zeros(self.n_columns)
         included[columns] = 1
-        work = self.probe_work * len(columns) / 2
-        n_calls = len(short_calls(len(columns), work))
+        work = self.counter.column_work * len(columns) / 2
+        most_probes = max(1, _PAIRS_AT_A_TIME // max(self.n_columns, self.n_rows))
+        n_calls = max(len(short_calls(len(columns), work)), -(-len(columns) // most_probes))
 
         def add(call: int) -> np.ndarray:
-            sums = np.zeros(self.n_columns)
             probes = columns[call::n_calls].copy()  # interleaved, as early probes have more pairs
-            counting.add_uncertainties(self.levels, self.entropy, included, probes, sums)
+            joint, sums = self.counter.count_columns(probes, probes + 1), np.zeros(self.n_columns)
+            counting.add_uncertainties(joint, probes, self.entropy, included, self.n_rows, sums)
             return sums
 
-        sums = sum(parallel_map(add, range(n_calls), work), np.zeros(self.n_columns))
+        sums = add(0)  # alone, so that one thread makes what the counter keeps for all
+        for more in parallel_map(add, range(1, n_calls), work):
+            sums += more
         return sums[columns] / max(1, len(columns) - 1)
+
+
+class LazyMinimum:
+    """Each column's least I(x, pick; D) - discount over the picks, worked out only where needed.
+
+    A minimum can only fall, so a column whose bound is already beaten needs no further rating.
+    """
+
+    def __init__(self, info: Information, ceiling: np.ndarray, most_picks: int) -> None:
+        self._info, self._bounds, self._n_picks = info, ceiling.copy(), 0
+        self._n_rated = np.zeros(info.n_columns, np.int64)
+        n_classes = int(info.labels[-1]) + 1
+        most_codes = min(info.n_rows, int(info.counter.n_levels.max()) * n_classes)
+        self._picks = counting.Picks(
+            codes=np.empty((2 * most_picks, info.n_rows), np.uint32),
+            sizes=np.empty((2 * most_picks, most_codes), info.levels.sizes.dtype),
+            n_codes=np.empty(2 * most_picks, np.int64),
+            offsets=np.empty(most_picks),
+        )
+
+    def add(self, pick: int, discount: float) -> None:
+        info, picks, codes = self._info, self._picks, self._info.codes(pick)
+        for p, probe in enumerate((codes, info.with_class(codes)), start=2 * self._n_picks):
+            sizes = np.bincount(probe, info.levels.weights)
+            picks.codes[p], picks.sizes[p, : len(sizes)], picks.n_codes[p] = (
+                probe,
+                sizes,
+                len(sizes),
+            )
+        picks.offsets[self._n_picks] = info.class_entropy - discount
+        self._n_picks += 1
+
+    def bounds(self, candidates: np.ndarray) -> np.ndarray:
+        """Each candidate's minimum, or a bound on it that does not beat an earlier candidate."""
+        picks = self._picks._replace(offsets=self._picks.offsets[: self._n_picks])
+        waiting, best, budget = candidates, -np.inf, CALL_WORK / _WALKING_WORK
+        while len(waiting):
+            checkpoint()
+            n_settled, best = counting.lower_bounds(
+                self._info.levels, picks, waiting, self._bounds, self._n_rated, best, budget
+            )
+            waiting = waiting[n_settled:]
+        return self._bounds[candidates]

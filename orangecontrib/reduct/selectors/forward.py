@@ -1,6 +1,7 @@
 """The forward search that the greedy methods share, and its record."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +25,24 @@ class Search(NamedTuple):
     merits: np.ndarray  # steps x columns; NaN where a column was no candidate
 
 
+def count_steps(size: int, n_forced: int, n_candidates: int, n_columns: int) -> int:
+    """How many picks a search for `size` features makes, if its record would fit in memory."""
+    n_steps = min(max(size, n_forced), n_candidates)
+    if n_steps * n_columns > MOST_MERITS:
+        raise ValueError(
+            f"Picking {n_steps:,} of {n_columns:,} features one by one is too much work. "
+            f"Ask for at most {MOST_MERITS // n_columns:,}, or run Fisher Score first."
+        )
+    return n_steps
+
+
+def step_stage(step: int, n_steps: int | None = None) -> AbstractContextManager[None]:
+    """One step's share of the progress. If the end is unknown, a fifth of what is left."""
+    if n_steps is None:
+        return stage(1 - 0.8**step, 1 - 0.8 ** (step + 1))
+    return stage(step / n_steps, (step + 1) / n_steps)
+
+
 def search_forward(
     rate: Rate,
     candidates: np.ndarray,
@@ -37,18 +56,11 @@ def search_forward(
     `promise` picks where the search would stall before it has really started.
     The `forced` candidates are picked first, whatever their merit; a NaN of theirs is kept as 0.
     """
-    n_steps = min(max(size, len(forced)), len(candidates)) if size else len(candidates)
-    if size and n_steps * n_columns > MOST_MERITS:
-        raise ValueError(
-            f"Picking {n_steps:,} of {n_columns:,} features one by one is too much work. "
-            f"Ask for at most {MOST_MERITS // n_columns:,}, or run Fisher Score first."
-        )
+    n_steps = count_steps(size, len(forced), len(candidates), n_columns) if size else None
     chosen: tuple[int, ...] = ()
     rows, gained = [], 0.0
-    for step in range(n_steps):
-        # Without a size the end is unknown, so each step takes a fifth of what is left.
-        start, end = (at / n_steps if size else 1 - 0.8**at for at in (step, step + 1))
-        with stage(start, end):
+    for step in range(n_steps or len(candidates)):
+        with step_stage(step, n_steps):
             merits = rate(chosen, candidates)
         if step < len(forced):
             merits = np.where(np.isin(candidates, forced) & np.isnan(merits), 0.0, merits)
@@ -72,8 +84,39 @@ def search_forward(
     return Search(np.array(chosen, int), np.array(rows))
 
 
+class PickSelection(Selection):
+    """The sentences of a search that picks one feature at a time, and scores it when picked."""
+
+    def _contest(self, position: int) -> tuple[np.ndarray, np.ndarray]:
+        """The winner of this round and its closest rivals, with their merits."""
+        raise NotImplementedError
+
+    def _score(self, column: int) -> str:
+        return f"{self.score_name.lower()} {number(self.scores[column])}"
+
+    def _why_kept(self, column: int, position: int) -> str:
+        if position == 0:
+            return f"pick 1: on its own it tells the most about the target ({self._score(column)})"
+        earlier = self.preparation.listed(self.order[:position])
+        return f"pick {position + 1}: the best addition to {earlier} ({self._score(column)})"
+
+    def _why_not_needed(self, column: int) -> str:
+        kept = self.preparation.listed(self.order)
+        return f"not needed: it adds nothing to {kept} ({self._score(column)})"
+
+    def step(self, position: int) -> Step:
+        winner, name = int(self.order[position]), self.preparation.name
+        contenders, scores = self._contest(position)
+        if position < len(self.preparation.forced):
+            return Step(contenders, scores, self.score_name, f"{name(winner)} is always kept.")
+        sentence = f"{name(winner)} is {self._why_kept(winner, position)}."
+        if len(contenders) > 1:
+            sentence += f" Next was {name(contenders[1])}, with {number(scores[1])}."
+        return Step(contenders, scores, self.score_name, sentence)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ForwardSelection(Selection):
+class ForwardSelection(PickSelection):
     """The record of a search for a given number of features."""
 
     merits: np.ndarray
@@ -112,12 +155,11 @@ class ForwardSelection(Selection):
     def _merit(self, column: int, round_: int) -> str:
         return f"{self.score_name.lower()} {number(self.merits[round_, column])}"
 
-    def _why_kept(self, column: int, position: int) -> str:
-        merit = self._merit(column, position)
-        if position == 0:
-            return f"pick 1: on its own it tells the most about the target ({merit})"
-        earlier = self.preparation.listed(self.order[:position])
-        return f"pick {position + 1}: the best addition to {earlier} ({merit})"
+    def _score(self, column: int) -> str:
+        return self._merit(column, self.last_round[column])
+
+    def _contest(self, position: int) -> tuple[np.ndarray, np.ndarray]:
+        return contest(int(self.order[position]), self.merits[position])
 
     def _why_dropped(self, column: int) -> str:
         if self.size == len(self.preparation.forced):
@@ -128,16 +170,6 @@ class ForwardSelection(Selection):
             f"not picked: {self._merit(column, last)} in the last round, which "
             f"{self.preparation.name(winner)} won with {number(self.merits[last, winner])}"
         )
-
-    def step(self, position: int) -> Step:
-        winner, name = int(self.order[position]), self.preparation.name
-        contenders, scores = contest(winner, self.merits[position])
-        if position < len(self.preparation.forced):
-            return Step(contenders, scores, self.score_name, f"{name(winner)} is always kept.")
-        sentence = f"{name(winner)} is {self._why_kept(winner, position)}."
-        if len(contenders) > 1:
-            sentence += f" Next was {name(contenders[1])}, with {number(scores[1])}."
-        return Step(contenders, scores, self.score_name, sentence)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -173,5 +205,4 @@ class GainSelection(ForwardSelection):
         return super()._why_kept(column, position)
 
     def _why_dropped(self, column: int) -> str:
-        merit = self._merit(column, self.last_round[column])
-        return f"not needed: it adds nothing to {self.preparation.listed(self.order)} ({merit})"
+        return self._why_not_needed(column)

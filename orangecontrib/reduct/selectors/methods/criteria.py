@@ -1,4 +1,8 @@
-"""Greedy information-theoretic criteria. Below, f is a candidate, s a pick and D the class."""
+"""Greedy information-theoretic criteria.
+
+Below, f is a candidate, s a pick and D the target. `Selector` describes the parameters and
+attributes that all selectors share.
+"""
 
 from dataclasses import dataclass
 
@@ -6,22 +10,60 @@ import numpy as np
 
 from ...core.parameters import Allowed
 from ...measures.information import Information, ratio
-from ..greedy import GreedyCriterion
+from ..greedy import FallingCriterion, GreedyCriterion, PairCriterion
 
 
-class MIM(GreedyCriterion):
-    """Mutual information maximization: I(f;D). As in praznik."""
+class MIM(FallingCriterion):
+    """Mutual information maximization: I(f;D). As in praznik.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        Each column's mutual information with the target, in bits.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> MIM(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
+    """
 
     title = "MIM"
-    _combine = np.minimum
 
     def _against(self, info: Information, pick: int) -> np.ndarray:
         return info.relevance
 
+    def _order(
+        self, info: Information, candidates: np.ndarray, size: int, first: list[int]
+    ) -> list[int]:
+        return first + candidates[: size - len(first)].tolist()
+
 
 @dataclass(repr=False, eq=False)
 class MIFS(GreedyCriterion):
-    """Mutual information feature selection: I(f;D) - beta Σ I(f;s). As in scikit-feature."""
+    """Mutual information feature selection: I(f;D) - beta Σ I(f;s). As in scikit-feature.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+    beta : float, default=0.5
+        How much the overlap with the picks counts against a candidate.
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        The criterion in bits, when a column was picked or last rated.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> MIFS(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
+    """
 
     title = "MIFS"
     allowed = GreedyCriterion.allowed | {"beta": Allowed(0)}
@@ -36,7 +78,23 @@ class MIFS(GreedyCriterion):
 
 
 class MRMR(GreedyCriterion):
-    """Minimum redundancy, maximum relevance: I(f;D) - mean I(f;s). As in praznik."""
+    """Minimum redundancy, maximum relevance: I(f;D) - mean I(f;s). As in praznik.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        The criterion in bits, when a column was picked or last rated.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> MRMR(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
+    """
 
     title = "mRMR"
 
@@ -48,7 +106,23 @@ class MRMR(GreedyCriterion):
 
 
 class NMIFS(MRMR):
-    """Normalized MIFS: I(f;D) - mean I(f;s) / min(H(f), H(s)). As in kywang95/CDNFS."""
+    """Normalized MIFS: I(f;D) - mean I(f;s) / min(H(f), H(s)). As in kywang95/CDNFS.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        The criterion, when a column was picked or last rated.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> NMIFS(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
+    """
 
     title = "NMIFS"
 
@@ -57,7 +131,23 @@ class NMIFS(MRMR):
 
 
 class JMI(GreedyCriterion):
-    """Joint mutual information: Σ I(f,s;D). As in praznik."""
+    """Joint mutual information: Σ I(f,s;D). As in praznik.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        The criterion in bits, when a column was picked or last rated.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> JMI(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
+    """
 
     title = "JMI"
 
@@ -65,27 +155,75 @@ class JMI(GreedyCriterion):
         return info.pair_relevance(pick)
 
 
-class JMIM(JMI):
-    """Joint mutual information maximization: min I(f,s;D). As in praznik."""
+class JMIM(PairCriterion):
+    """Joint mutual information maximization: min I(f,s;D). As in praznik.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        The criterion in bits, when a column was picked or last rated.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> JMIM(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
+    """
 
     title = "JMIM"
-    _combine = np.minimum
 
 
-class CMIM(GreedyCriterion):
-    """Conditional mutual information maximization: min(I(f;D), min I(f;D|s)). As in praznik."""
+class CMIM(PairCriterion):
+    """Conditional mutual information maximization: min(I(f;D), min I(f;D|s)). As in praznik.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        The criterion in bits, when a column was picked or last rated.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> CMIM(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
+    """
 
     title = "CMIM"
-    _combine = np.minimum
 
-    def _against(self, info: Information, pick: int) -> np.ndarray:
-        return np.minimum(info.relevance, info.pair_relevance(pick) - info.relevance[pick])
+    def _ceiling(self, info: Information) -> np.ndarray:
+        return info.relevance
+
+    def _discount(self, info: Information, pick: int) -> float:
+        return info.relevance[pick]
 
 
 class IWFS(GreedyCriterion):
     """Interaction weights: (1 + SU(f,D)) Π (1 + I(f;s;D) / (H(f) + H(s))).
 
     As in koehnden/is-seminar.
+
+    Parameters
+    ----------
+    n_features_to_select : int or "auto", default=10
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        The criterion, when a column was picked or last rated.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> IWFS(3).fit(*load_wine(return_X_y=True)).selected_
+    array([ 6,  9, 12])
     """
 
     title = "IWFS"

@@ -1,18 +1,29 @@
 """FCBF: the fast correlation-based filter."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...core.parameters import Limits
 from ...core.preparation import Prepared
 from ...core.progress import stage
-from ...core.ties import TOLERANCE
+from ...core.ties import TOLERANCE, descending
 from ...measures.information import Information
 from ..base import Selector
-from ..forward import GainSelection, search_forward
+from ..forward import PickSelection, step_stage
+from ..selection import contest
 
 
-class FCBFSelection(GainSelection):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FCBFSelection(PickSelection):
+    relevance: np.ndarray  # SU(x, D)
+    last_round: np.ndarray  # in which each column was picked or barred; -1 if it was never in one
+
     score_name = "Relevance"
+
+    @property
+    def scores(self) -> np.ndarray:
+        return self.relevance
 
     @property
     def stop(self) -> str:
@@ -20,38 +31,74 @@ class FCBFSelection(GainSelection):
             return super().stop
         return "every other feature is irrelevant or redundant"
 
+    def _contest(self, position: int) -> tuple[np.ndarray, np.ndarray]:
+        merits = np.where(self.last_round >= position, self.relevance, np.nan)
+        return contest(int(self.order[position]), merits)
+
     def _why_kept(self, column: int, position: int) -> str:
-        return (
-            f"pick {position + 1}: the most relevant feature left ({self._merit(column, position)})"
-        )
+        return f"pick {position + 1}: the most relevant feature left ({self._score(column)})"
 
     def _why_dropped(self, column: int) -> str:
-        if self.scores[column] <= TOLERANCE:
-            return "irrelevant: on its own it tells nothing about the class"
-        pick = self.preparation.name(self.order[self.barred_by[column]])
-        return f"redundant: it has as much in common with {pick} as with the class, or more"
+        if self.last_round[column] < 0:
+            return "irrelevant: on its own it tells nothing about the target"
+        pick = self.preparation.name(self.order[self.last_round[column]])
+        return f"redundant: it has as much in common with {pick} as with the target, or more"
 
 
 class FCBF(Selector):
-    """Take the most relevant feature, drop those closer to it than to the class, and repeat.
+    """Take the most relevant feature, drop those closer to it than to the target, and repeat.
 
     As in scikit-feature, which credits Yu and Liu (2003). It picks its own size.
+
+    Parameters
+    ----------
+    **shared
+        Only those that all selectors share, which `Selector` describes.
+
+    Attributes
+    ----------
+    scores_ : ndarray
+        Each column's symmetric uncertainty with the target.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> FCBF().fit(*load_wine(return_X_y=True)).selected_[:3]
+    array([ 6,  9, 12])
     """
 
     title = "FCBF"
-    limits = Limits(features=200_000)
+    limits = Limits(features=200_000, skips_zeros=True)
 
     def _select(self, table: Prepared, reach: int) -> FCBFSelection:
         with stage(0, 0.5):
             info = Information(table.columns)
-            self._require(relevance := info.class_uncertainty)
-
-        def merit(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-            if not chosen:
-                return relevance[candidates]
-            redundant = info.uncertainty(chosen[-1]) >= relevance - TOLERANCE
-            return np.where(redundant, np.nan, relevance)[candidates]
-
+            if not table.forced:
+                self._require(info.class_uncertainty)
         with stage(0.5, 1):
-            order, merits = search_forward(merit, table.usable, info.n_columns, size=None)
-        return FCBFSelection(preparation=table.record, order=order, size=len(order), merits=merits)
+            return _search(info, table)
+
+
+def _search(info: Information, table: Prepared) -> FCBFSelection:
+    relevance, forced = info.class_uncertainty, np.array(table.forced, int)
+    relevant = np.setdiff1d(table.usable[relevance[table.usable] > TOLERANCE], forced)
+    waiting = np.append(forced, relevant[descending(relevance[relevant])])
+    order: list[int] = []
+    last_round = np.full(info.n_columns, -1)
+    while len(waiting):
+        last_round[waiting] = len(order)
+        pick, waiting = waiting[0], waiting[1:]
+        with step_stage(len(order)):
+            overlap = info.uncertainty(pick)[waiting]
+        order.append(pick)
+        # A pick that is always kept may be weak, and then bars nothing stronger than itself.
+        barred = np.minimum(overlap, relevance[pick]) >= relevance[waiting] - TOLERANCE
+        barred[: max(0, len(forced) - len(order))] = False
+        waiting = waiting[~barred]
+    return FCBFSelection(
+        preparation=table.record,
+        order=np.array(order),
+        size=len(order),
+        relevance=relevance,
+        last_round=last_round,
+    )

@@ -2,9 +2,6 @@
 
 import numpy as np
 
-from ...core.preparation import Rules
-from ...preprocess.tables import to_dataset
-from ...selectors.cuts import caim_cuts
 from ...selectors.methods.sambfc import Role, SAMBFCSelection
 from ..tasks.selecting import Outcome
 from .canvas import Panel
@@ -19,7 +16,6 @@ _FUNNEL = {
     "Strong": [Role.STRONG],
     "Complementary": [Role.COMPLEMENTARY],
 }
-_MOST_ROWS_TO_CUT = 300_000  # the cuts are found again on the GUI thread
 
 
 class SAMBFCPicture(Picture):
@@ -31,15 +27,12 @@ class SAMBFCPicture(Picture):
         self._draw_funnel(self.panels[0], selection)
         self._draw_blankets(self.panels[1], selection)
         panel, table = self.panels[2], outcome.table
-        has_cuts = (
-            table.domain.attributes[self.column].is_continuous and len(table) <= _MOST_ROWS_TO_CUT
-        )
-        title = "Its cuts (CAIM)" if has_cuts else "By class"
+        is_numeric = table.domain.attributes[self.column].is_continuous
+        cuts = selection.cuts(self.column) if is_numeric else np.empty(0)
+        title = "Its cuts" if len(cuts) else "By class"
         draw_distribution(panel, table, self.column, self.rows_that_fit(), title)
-        if has_cuts:
-            dataset = to_dataset(table).take_columns(np.array([self.column]))
-            for cut in caim_cuts(dataset, Rules(outcome.request.selector.clip_outliers)):
-                panel.rule(cut, 90, VERMILION)
+        for cut in cuts:
+            panel.rule(cut, 90, VERMILION)
 
     def _draw_funnel(self, panel: Panel, selection: SAMBFCSelection) -> None:
         groups = [np.flatnonzero(np.isin(selection.roles, roles)) for roles in _FUNNEL.values()]
@@ -51,19 +44,19 @@ class SAMBFCPicture(Picture):
             panel.text(f"{count:,}", count, row, anchor=(count > 0.6 * counts[0], 0.5))
         panel.span(counts)
         panel.getAxis("bottom").setTicks([[]])
-        # A row stands for the highlighted feature if that is in it, else for its best.
-        examples = [
-            self.column if self.column in group else group[selection.scores[group].argmax()]
-            if len(group) else -1
-            for group in groups[1:]
-        ]  # fmt: skip
-        self.link_rows(panel, [-1, *examples])
+        self.link_rows(panel, [-1, *(self._example(group, selection) for group in groups[1:])])
+
+    def _example(self, group: np.ndarray, selection: SAMBFCSelection) -> int:
+        """The highlighted feature if that is in the group, else its best; -1 if it is empty."""
+        if self.column in group:
+            return self.column
+        return int(group[selection.scores[group].argmax()]) if len(group) else -1
 
     def _draw_blankets(self, panel: Panel, selection: SAMBFCSelection) -> None:
         strong, blanket = selection.order[: len(selection.visited)], selection.blanket[self.column]
         span, note = self.window_on(strong, self.column if blanket < 0 else blanket)
         strong = strong[span]
-        panel.label(f"Who covers whom{note}", x="SU with class: ◆ strong, ● covered")
+        panel.label(f"Who covers whom{note}", x="SU with target: ◆ strong, ● covered")
         panel.rows([selection.preparation.name(column) for column in strong], width=120)
         covered = [selection.covered_by(column) for column in strong]
         self.draw_followers(panel, selection, strong, covered, selection.scores)

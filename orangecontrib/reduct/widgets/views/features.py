@@ -20,7 +20,7 @@ _MEANINGS = {
     "Redundancy": "How much it repeats the earlier picks, on average. This lowers its merit.",
     "Interaction": "How much it and an earlier pick tell given each other, on average.",
     "Dependency": "How far rows that are close in this feature share a class, from 0 to 1.",
-    "SU with class": "Symmetric uncertainty: shared information, from 0 (none) to 1 (all).",
+    "SU with target": "Symmetric uncertainty: shared information, from 0 (none) to 1 (all).",
     "Mean overlap": "Its mean symmetric uncertainty with the other features.",
     "Complementarity": "How much more a strong feature tells once this one is known.",
     "Gain alone": "How much the feature alone lowers the entropy of the class.",
