@@ -104,7 +104,7 @@ def _plan(
     columns: Columns, usable: np.ndarray, n_contrasts: int, work: float
 ) -> tuple[np.ndarray, Terms, int, Searched]:
     """The rows, the terms and the number of partners that the work allows."""
-    rows = sample_rows(columns, int(max(_FEWEST_ROWS, work / (n_contrasts * len(usable) ** 2))))
+    rows = spread_rows(columns, int(max(_FEWEST_ROWS, work / (n_contrasts * len(usable) ** 2))))
     searchable = _searchable(columns, usable, len(rows))
     terms = list_terms(columns, searchable)
     n_terms = max(1, len(terms.columns))
@@ -131,7 +131,7 @@ def _contrasts(columns: Columns) -> np.ndarray:
     return stats.rankdata(columns.target)[None] / columns.n_rows
 
 
-def sample_rows(columns: Columns, n_rows: int) -> np.ndarray:
+def spread_rows(columns: Columns, n_rows: int) -> np.ndarray:
     """About this many rows, evenly spread within each class; rare classes keep more of theirs."""
     if n_rows >= columns.n_rows:
         return np.arange(columns.n_rows)

@@ -8,7 +8,7 @@ from ...core.cases import as_cases
 from ...core.parameters import AUTO, SIZE, Allowed
 from ...core.preparation import Prepared
 from ...core.progress import stage
-from ...validation.pairs import _sample
+from ...validation.pairs import spread_rows
 from ..base import Selector
 from ..best_record import BestSelection
 from ..best_search import Search
@@ -64,7 +64,7 @@ class BestFeatures(Selector):
             cases = as_cases(table.columns)
             screening = screen(cases, table.usable)
         with stage(0.25, 0.3):
-            voters = cases.take_rows(_sample(cases, MOST_ROWS))
+            voters = cases.take_rows(spread_rows(cases, MOST_ROWS))
             named = np.union1d(screening.paired, np.array(table.forced, int))
             named = np.union1d(named, np.array(screening.pair_starts, int))
             pool = draw_pool(voters, screening.strongest, named)
