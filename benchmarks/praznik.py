@@ -21,9 +21,9 @@ class Run(NamedTuple):
 @cache
 def is_installed() -> bool:
     check = ["Rscript", "-e", "library(praznik)"]
-    return (
-        bool(shutil.which("Rscript")) and not subprocess.run(check, capture_output=True).returncode
-    )
+    if not shutil.which("Rscript"):
+        return False
+    return subprocess.run(check, capture_output=True).returncode == 0
 
 
 def run(
@@ -37,9 +37,8 @@ def run(
         values.T.tofile(path := Path(folder) / "values")
         arguments = [Path(__file__).with_suffix(".R"), path, *values.shape, kind, repeats, k]
         output = subprocess.check_output(["Rscript", *map(str, arguments), *functions], text=True)
-    return {
-        function: Run(float(seconds), [int(pick) for pick in picks])
-        for function, (seconds, *picks) in zip(
-            functions, map(str.split, output.splitlines()), strict=True
-        )
-    }
+    runs = {}
+    for function, line in zip(functions, output.splitlines(), strict=True):
+        seconds, *picks = line.split()
+        runs[function] = Run(float(seconds), [int(pick) for pick in picks])
+    return runs

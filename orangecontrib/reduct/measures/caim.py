@@ -113,7 +113,7 @@ def _highest(gains: np.ndarray) -> float:
 @helper()
 def _cut_by_caim(ranked: _Ranked, size: int, favour_middle: bool) -> None:
     gains, is_cut = ranked.gains[:size], ranked.is_cut
-    first = np.int64(0)  # a literal would compile _rate_cuts a second time
+    first = size - size  # a literal 0 would compile _rate_cuts a second time
     total, intervals, last_value = _rate_cuts(ranked, first, size, favour_middle), 1, 0.0
     while True:
         gain = _highest(gains)

@@ -103,7 +103,7 @@ def _count_codes(probe: np.ndarray) -> int:
     highest = probe[0]
     for i in range(len(probe)):
         highest = probe[i] if probe[i] > highest else highest
-    return np.int64(highest) + 1
+    return int(highest) + 1
 
 
 @kernel()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.columns import Columns
-from ..core.progress import CALL_WORK, checkpoint, parallel_map, short_calls
+from ..core.progress import CALL_WORK, checkpoint, parallel_map, short_calls, stage
 from ..core.ties import TOLERANCE
 from . import counting
 from .joint import JointCounter
@@ -119,7 +119,8 @@ class Information:
             counting.add_uncertainties(joint, probes, self.entropy, included, self.n_rows, sums)
             return sums
 
-        sums = add(0)  # alone, so that one thread makes what the counter keeps for all
+        with stage(0, 0):
+            sums = add(0)  # alone, so that one thread makes what the counter keeps for all
         for more in parallel_map(add, range(1, n_calls), work):
             sums += more
         return sums[columns] / max(1, len(columns) - 1)
