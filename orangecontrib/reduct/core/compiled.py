@@ -13,7 +13,7 @@ from .progress import Cancelled
 Kernel = Callable[..., Any]
 
 
-def kernel(**options: object) -> Callable[[Kernel], Kernel]:
+def kernel(**options: Any) -> Callable[[Kernel], Kernel]:
     """Compile on first use, cache on disk, and release the GIL while running."""
     options = {"nogil": True, "error_model": "numpy", **options}
 
@@ -22,14 +22,14 @@ def kernel(**options: object) -> Callable[[Kernel], Kernel]:
             cached = numba.njit(cache=True, **options)(function)
         except RuntimeError:  # neither the package nor the user's cache folder is writable
             return numba.njit(**options)(function)
-        if not numba.config.DISABLE_JIT:
+        if cached is not function:  # it is, under NUMBA_DISABLE_JIT
             _survive_cache_faults(cached)
         return cached
 
     return decorate
 
 
-def helper(**options: object) -> Callable[[Kernel], Kernel]:
+def helper(**options: Any) -> Callable[[Kernel], Kernel]:
     """Compile a function that only kernels call; it is cached as a part of them."""
     return numba.njit(error_model="numpy", **options)
 
