@@ -36,8 +36,7 @@ def _sort_rows(columns: Columns) -> tuple[np.ndarray, np.ndarray]:
     """The rows in order, and for each a number that it shares with the rows equal to it."""
     (order, identity), weights = content_keys(columns), columns.row_weights
     fields = [_summed_keys(order, columns.labels, weights), columns.labels, order, identity]
-    if columns.target is not None:
-        fields.append(columns.target)
+    fields += [field for field in (columns.target, columns.time) if field is not None]
     if columns.groups is not None:
         fields += [_summed_keys(order, columns.groups, weights), columns.groups]
     rows = np.lexsort([weights, *fields[::-1]])
@@ -62,7 +61,7 @@ def _is_commonplace(distinct: Columns, row: int) -> bool:
         n_differences = stands_out.sum() + np.bincount(matrix.indices, changes, distinct.n_rows)
         is_unique = False
     alike = (n_differences <= 1) & (distinct.labels == distinct.labels[row])
-    return not is_unique and np.count_nonzero(alike) > 1
+    return bool(not is_unique and np.count_nonzero(alike) > 1)
 
 
 def _repeat_by_nature(distinct: Columns, repeats: np.ndarray) -> bool:

@@ -27,6 +27,7 @@ class Columns:
     weights: np.ndarray | None = None  # per row, above 0
     groups: np.ndarray | None = None  # per row, a code shared by the rows that belong together
     target: np.ndarray | None = None  # per row, if the target is numeric
+    time: np.ndarray | None = None  # per row, if training must precede testing
     missing: sparse.csr_array | None = None  # columns x rows: the cells that were filled
 
     @property
@@ -91,6 +92,7 @@ class Columns:
             weights=take(self.weights, rows),
             groups=take(self.groups, rows),
             target=take(self.target, rows),
+            time=take(self.time, rows),
             missing=None if self.missing is None else self.missing[:, rows].sorted_indices(),
         )
 

@@ -30,7 +30,7 @@ class Dataset:
     groups: np.ndarray | None = None  # per row, a code shared by the rows that belong together
     time: np.ndarray | None = None  # per row, if training must precede testing
     group_source: GroupSource = GroupSource()  # noqa: RUF009 (it is immutable)
-    dates: frozenset[str] = frozenset()  # the features that are dates or times
+    dates: frozenset[str] = frozenset()  # the features and metas that are dates or times
     metas: Mapping[str, np.ndarray] = field(default_factory=dict)  # columns that are no features
 
     def take_rows(self, rows: np.ndarray) -> "Dataset":

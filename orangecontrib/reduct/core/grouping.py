@@ -1,7 +1,7 @@
 """Which rows belong together: as the user says, or as a column shows."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,10 @@ import pandas as pd
 from .columns import Columns
 from .dataset import Dataset, GroupSource, column_name, take
 from .subjects import find_subjects
-from .wording import listed
+from .wording import counted, listed
+
+# None looks for groups, False does not, and a name gives the column.
+GroupChoice: TypeAlias = GroupSource | str | Literal[False] | None
 
 
 class Grouping(NamedTuple):
@@ -20,6 +23,23 @@ class Grouping(NamedTuple):
     @property
     def is_ordered(self) -> bool:
         return self.source.kind == "time"
+
+    def sentence(self) -> str:
+        """What keeps the rows together; empty if nothing does."""
+        kind, name = self.source.kind, "".join(self.source.columns[:1])
+        if kind == "time":
+            return f"The folds follow {name}, so that training always precedes testing."
+        if self.groups is None:
+            return ""
+        groups = counted(len(np.unique(self.groups)), "group")
+        if kind not in ("stem", "column"):
+            return f"The rows are kept together in {groups}."
+        rows = (
+            f"Rows with the same stem in {name}" if kind == "stem" else f"Rows with the same {name}"
+        )
+        if self.source.was_found:
+            return f"{rows} seem to be one subject's, and are kept together ({groups})."
+        return f"{rows} are kept together ({groups})."
 
 
 def group_codes(values: np.ndarray) -> np.ndarray:
@@ -45,8 +65,14 @@ def _column(dataset: Dataset, name: str) -> np.ndarray:
     return (column if isinstance(column, np.ndarray) else column.toarray())[:, 0]
 
 
-def grouped_by(dataset: Dataset, source: GroupSource) -> Dataset:
-    """The dataset with the groups or times of the column that the user has named."""
+def grouped_by(dataset: Dataset, choice: GroupChoice) -> Dataset:
+    """The dataset with the groups or times that the user has chosen. A date orders the rows."""
+    if choice is None or choice is False:
+        source = GroupSource("auto" if choice is None else "none")
+    elif isinstance(choice, str):
+        source = GroupSource("time" if choice in dataset.dates else "column", (choice,))
+    else:
+        source = choice
     if source.kind == "time":
         time = np.asarray(_column(dataset, source.columns[0]), float)
         return replace(dataset, group_source=source, time=time)

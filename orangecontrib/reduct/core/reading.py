@@ -83,13 +83,8 @@ def _read_weights(sample_weight: ArrayLike, dataset: Dataset) -> np.ndarray | No
 
 
 def _with_groups(dataset: Dataset, groups: Groups) -> Dataset:
-    if groups is None:
-        return dataset
-    if groups is False:
-        return grouped_by(dataset, GroupSource("none"))
-    if isinstance(groups, str):
-        kind: Literal["time", "column"] = "time" if groups in dataset.dates else "column"
-        return grouped_by(dataset, GroupSource(kind, (groups,)))
+    if groups is None or groups is False or isinstance(groups, str):
+        return grouped_by(dataset, groups)
     values = np.asarray(groups)
     _check_length("groups", values, dataset)
     codes = group_codes(values)
@@ -135,7 +130,7 @@ def column_indices(
     """The columns that a parameter gives as a mask, indices or names, in the order given."""
     if chosen is None:
         return ()
-    given = np.atleast_1d(sorted(chosen) if isinstance(chosen, Set) else chosen)
+    given = np.array(sorted(chosen) if isinstance(chosen, Set) else chosen, ndmin=1)
     if not given.size:
         return ()
     if given.dtype.kind in "OU":

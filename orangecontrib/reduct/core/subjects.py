@@ -68,6 +68,8 @@ def _stems(names: np.ndarray) -> Iterator[np.ndarray]:
 
 def _from_metas(dataset: Dataset, rows: np.ndarray) -> Iterator[_Candidate]:
     for name, values in dataset.metas.items():
+        if name in dataset.dates:
+            continue
         values, is_text = values[rows], values.dtype.kind in "OU"
         if is_text and np.mean([len(str(text)) for text in values[:200]]) > _LONGEST_NAME:
             continue

@@ -1,141 +1,171 @@
-"""The curve and the comparison for scikit-learn's arrays, selectors and classifiers."""
+"""The curve and the comparison for scikit-learn's arrays, selectors and learners."""
 
 import warnings
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, Self
+from collections.abc import Iterable, Mapping
+from functools import partial
+from numbers import Integral
+from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
-from sklearn.base import clone
+from sklearn.base import is_classifier, is_regressor
+from sklearn.model_selection import BaseCrossValidator, check_cv
 from sklearn.pipeline import Pipeline
 
-from ..core.dataset import Dataset, column_name
+from ..core.dataset import Dataset
 from ..core.errors import DataWarning
-from ..core.reading import declared_categorical, read_arrays
-from ..core.target import labelled_rows
-from ..selectors.base import Selector
-from ..validation.judges import STANDARD_LEARNERS, Prediction, Standard, classify
-from .comparison import Comparison, compare
+from ..core.reading import ArrayLike, ColumnChoice, Groups, read_arrays
+from ..validation.folds import Folds
+from ..validation.judges import JUDGES, Judge
+from ..validation.scorers import Scoring, find_metric
+from ..validation.splits import Split, make_splits
+from ..validation.truth import Truth
+from .bench import Learner, Recipe
+from .comparison import Comparison
+from .contest import compare
 from .curve import Curve, trace_curve
-from .problem import Problem, Split
+from .estimators import EstimatorBench
+from .giveaways import find_giveaway
+from .study import Study, settle
+
+CrossValidator: TypeAlias = int | BaseCrossValidator | Iterable[Split] | None
 
 
-class _ArraySplit(Split):
-    def __init__(self, train: Dataset, test: Dataset, classes: np.ndarray, size: int) -> None:
-        names = [column_name(train.names, column) for column in range(train.X.shape[1])]
-        super().__init__(train.y, len(test.y), len(classes), names, size)
-        self.train, self.test, self.classes = train, test, classes
-
-    def _datasets(self) -> tuple[Dataset, Dataset]:
-        return self.train, self.test
-
-    def _predict(self, learner: Any, size: int) -> Prediction:
-        train, test = (_values(part, size) for part in self._datasets())
-        return classify(clone(learner), train, self.labels, test, self.classes)
+def _target_type(given: str, recipes: Iterable[Recipe], learners: Iterable[Learner]) -> str:
+    """As the user says, or else as the selectors or the learners imply."""
+    steps = [s for r in recipes for s in (list(r) if isinstance(r, Pipeline) else [r])]
+    kinds = [given, *(getattr(step, "target_type", "auto") for step in steps)]
+    for learner in learners:
+        if hasattr(learner, "get_params") and (is_classifier(learner) or is_regressor(learner)):
+            kinds.append("classes" if is_classifier(learner) else "numeric")
+    return next((kind for kind in kinds if kind != "auto"), "auto")
 
 
-class ArrayProblem(Problem):
-    def __init__(self, dataset: Dataset, classes: np.ndarray) -> None:
-        """The dataset's y holds positions in `classes`."""
-        self.dataset, self.labels, self.classes = dataset, dataset.y, classes
-        self.n_classes, self.n_features = len(classes), dataset.X.shape[1]
-
-    def take_rows(self, rows: np.ndarray) -> Self:
-        return type(self)(self.dataset.take_rows(rows), self.classes)
-
-    def with_labels(self, labels: np.ndarray) -> Self:
-        return type(self)(replace(self.dataset, y=labels), self.classes)
-
-    def _split(self, recipe: Any, train: np.ndarray, test: np.ndarray, reach: int) -> Split:
-        known, unseen = self.dataset.take_rows(train), self.dataset.take_rows(test)
-        steps = [step for _, step in recipe.steps] if isinstance(recipe, Pipeline) else [recipe]
-        steps, size = [step for step in steps if step not in (None, "passthrough")], self.n_features
-        for number, step in enumerate(steps, 1):
-            if isinstance(step, Selector):
-                own_reach = reach if number == len(steps) else 0
-                declared = declared_categorical(step.categorical_features, size, known.names)
-                known, unseen = (
-                    replace(d, categorical=d.categorical | declared) for d in (known, unseen)
-                )
-                selection = step.select(known, own_reach)
-                kept, size = selection.order[: max(own_reach, selection.size)], selection.size
-                known, unseen = known.take_columns(kept), unseen.take_columns(kept)
-            else:
-                fitted = clone(step).fit(_values(known), self.classes[known.y])
-                known, unseen = _transform(fitted, known), _transform(fitted, unseen)
-                size = known.X.shape[1]
-        return _ArraySplit(known, unseen, self.classes, size)
-
-
-def _values(dataset: Dataset, size: int | None = None) -> Any:
-    """The first columns, under their names if they have any, for another library's estimator."""
-    X = dataset.X[:, :size]
-    if dataset.names is None or not isinstance(X, np.ndarray):
-        return X
-    return pd.DataFrame(X, columns=dataset.names[:size])
-
-
-def _transform(fitted: Any, dataset: Dataset) -> Dataset:
-    if hasattr(fitted, "get_support"):
-        return dataset.take_columns(fitted.get_support(indices=True))
-    X, names = fitted.transform(_values(dataset)), None
-    if hasattr(fitted, "get_feature_names_out"):
-        given = [column_name(dataset.names, column) for column in range(dataset.X.shape[1])]
-        names = list(fitted.get_feature_names_out(given))
-    return replace(read_arrays(X, dataset.y)[0], names=names)
-
-
-def _read(X: Any, y: Any, categorical_features: Any) -> ArrayProblem:
-    dataset, doubts = read_arrays(X, y, categorical_features)
+def _settle(dataset: Dataset, doubts: list[str]) -> Study:
     for doubt in doubts:
         warnings.warn(doubt, DataWarning, stacklevel=3)
-    rows, labels = labelled_rows(dataset)
-    in_order = np.argsort(rows)
-    classes = np.array(dataset.y[rows[np.unique(labels, return_index=True)[1]]].tolist())
-    return ArrayProblem(replace(dataset.take_rows(rows[in_order]), y=labels[in_order]), classes)
+    return settle(dataset)
+
+
+def _given_splits(cv: CrossValidator, dataset: Dataset, study: Study) -> list[Split]:
+    """scikit-learn's splits of the user's rows, as splits of the study's."""
+    n_rows, origins = len(dataset.y), study.origins
+    labels, groups = np.zeros(n_rows, int), np.full(n_rows, -1)
+    labels[origins], groups[origins] = study.truth.labels, study.truth.units
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
+        found = list(check_cv(cv).split(dataset.X, labels, groups))
+    splits = [
+        (np.flatnonzero(np.isin(origins, train)), np.flatnonzero(np.isin(origins, test)))
+        for train, test in found
+    ]
+    splits = [(train, test) for train, test in splits if len(train) and len(test)]
+    if not splits:
+        raise ValueError("cv gave no split with both training and test rows. Pass another.")
+    units = study.truth.units
+    is_grouped = study.grouping.groups is not None or study.n_copies
+    if is_grouped and any(np.isin(units[test], units[train]).any() for train, test in splits):
+        warnings.warn(
+            f"{study.grouping.sentence() or study.copies_sentence()} But cv splits them, so the "
+            "scores may be too high. Leave cv out, or pass a splitter such as GroupKFold.",
+            DataWarning,
+            stacklevel=4,
+        )
+    return splits
+
+
+def _as_given(splits: list[Split], _truth: Truth) -> list[Split]:
+    return splits
+
+
+def _folds(
+    dataset: Dataset, study: Study, cv: CrossValidator, n_folds: int, seed: int, scoring: Scoring
+) -> Folds:
+    metric = find_metric(scoring, study.truth, study.classes)
+    if cv is None or isinstance(cv, Integral):
+        count = n_folds if cv is None else int(cv)
+        return Folds(study.truth, partial(make_splits, n_folds=count, seed=seed), metric)
+    return Folds(study.truth, partial(_as_given, _given_splits(cv, dataset, study)), metric)
 
 
 def accuracy_curve(
-    selector: Any,
-    X: Any,
-    y: Any,
-    learner: Any = None,
+    selector: Recipe,
+    X: ArrayLike,
+    y: ArrayLike,
+    learner: Learner = None,
     *,
     max_features: int = 20,
     n_folds: int = 10,
     seed: int = 0,
     n_jobs: int | None = None,
-    categorical_features: Any = None,
+    categorical_features: ColumnChoice = None,
+    groups: Groups = None,
+    cv: CrossValidator = None,
+    scoring: Scoring = None,
+    sample_weight: ArrayLike = None,
+    target_type: str = "auto",
 ) -> Curve:
     """Cross-validate a learner on the selector's first 1, 2, 3, ... picks.
 
-    `selector` may be a Pipeline that ends in one of ours; all of it is redone in every fold.
-    `learner` is a scikit-learn classifier; the default is 5-NN on standardized features.
+    Parameters
+    ----------
+    selector : selector or Pipeline of transformers
+        All of it is redone in every fold. One that gives its picks no order has one point.
+    learner : scikit-learn estimator, default=None
+        None is the built-in nearest neighbors.
+    groups : array, column name, False or None, default=None
+        The rows that stay in one fold. None looks for them; a date column orders the folds.
+    cv : int, splitter or iterable of splits, default=None
+        Replaces the `n_folds` stratified folds.
+    scoring : str or scorer, default=None
+        "accuracy", "balanced_accuracy", "auc", "f1", "mcc", "r2", "rmse", "mae", or a scorer of
+        scikit-learn. None is accuracy, balanced accuracy if the classes are uneven, or R².
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> from orangecontrib.reduct import FNDFI
+    >>> accuracy_curve(FNDFI(4), *load_wine(return_X_y=True), scoring="auc").beats_chance
+    True
     """
-    learner = Standard.KNN if learner is None else learner
-    problem = _read(X, y, categorical_features)
-    return trace_curve(problem, selector, learner, max_features, n_folds, seed, n_jobs, None)
+    learner = Judge.KNN if learner is None else learner
+    kind = _target_type(target_type, [selector], [learner])
+    dataset, doubts = read_arrays(X, y, categorical_features, kind, groups, sample_weight)
+    study = _settle(dataset, doubts)
+    folds = _folds(dataset, study, cv, n_folds, seed, scoring)
+    curve = trace_curve(EstimatorBench(study), folds, selector, learner, max_features, n_jobs)
+    first = curve.fitted[0]
+    if giveaway := find_giveaway(first.data.take_columns(np.arange(first.size))):
+        advice = "If that is not known in time for a prediction, pass it in never_use."
+        warnings.warn(f"{giveaway.sentence()} {advice}", DataWarning, stacklevel=2)
+    return curve
 
 
 def compare_selectors(
-    selectors: Mapping[str, Any],
-    X: Any,
-    y: Any,
-    learners: Mapping[str, Any] | None = None,
+    selectors: Mapping[str, Recipe],
+    X: ArrayLike,
+    y: ArrayLike,
+    learners: Mapping[str, Learner] | None = None,
     *,
     n_folds: int = 10,
     seed: int = 0,
     n_shuffles: int = 0,
     n_jobs: int | None = None,
-    categorical_features: Any = None,
+    categorical_features: ColumnChoice = None,
+    groups: Groups = None,
+    cv: CrossValidator = None,
+    scoring: Scoring = None,
+    sample_weight: ArrayLike = None,
+    target_type: str = "auto",
 ) -> Comparison:
     """Cross-validate named selectors, and all features, with named learners on the same folds.
 
-    A selector is any scikit-learn transformer or Pipeline of them. The default learners are 5-NN,
-    a tree and an SVM on standardized features. `n_shuffles` repeats it all on shuffled classes.
+    A selector is any scikit-learn transformer or Pipeline of them. The default learners are nearest
+    neighbors, a tree and an SVM. `n_shuffles` repeats it all on shuffled targets. The other
+    parameters are as in `accuracy_curve`.
     """
-    problem = _read(X, y, categorical_features)
-    return compare(
-        problem, selectors, learners or STANDARD_LEARNERS, n_folds, seed, n_shuffles, n_jobs
-    )
+    learners = learners or JUDGES
+    kind = _target_type(target_type, selectors.values(), learners.values())
+    dataset, doubts = read_arrays(X, y, categorical_features, kind, groups, sample_weight)
+    study = _settle(dataset, doubts)
+    folds = _folds(dataset, study, cv, n_folds, seed, scoring)
+    return compare(EstimatorBench(study), folds, selectors, learners, seed, n_shuffles, n_jobs)

@@ -1,29 +1,19 @@
-"""Several selectors and learners on the same folds."""
+"""Several selectors and learners on the same folds: the result."""
 
-import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..core.parameters import Allowed
-from ..core.progress import stage
 from ..core.ties import TOLERANCE
-from ..validation.estimate import LEVEL, Estimate, stability
-from ..validation.judges import Prediction
-from .problem import Folds, Problem, run_all
+from ..validation.estimate import Estimate
+from ..validation.folds import Folds, Verdict
+from ..validation.truth import Prediction
+from .study import Study
 
 ALL_FEATURES = "All features"
-
-
-class _FoldResult(NamedTuple):
-    features: Sequence[str] = ()
-    seconds: float = 0.0
-    predictions: tuple[Prediction | str, ...] = ()  # per learner; a failure is its message
-    error: str | None = None
 
 
 @dataclass(eq=False)
@@ -34,16 +24,15 @@ class Entry:
     errors: list[str] = field(default_factory=list)
     subsets: list[Sequence[str]] = field(default_factory=list)  # per fold
     seconds: float = np.nan  # for one selection
-    predictions: dict[str, list[Prediction]] = field(default_factory=dict)
+    stability: float = np.nan
+    predictions: dict[str, Prediction] = field(default_factory=dict)  # for the rows `folds.rows`
     estimates: dict[str, Estimate] = field(default_factory=dict)
-    shuffled: list[float] = field(default_factory=list)  # the overall score on shuffled classes
+    overall: Estimate | None = None  # the mean over the comparison's shared learners
+    shuffled: list[float] = field(default_factory=list)  # the overall score on shuffled targets
 
     @property
-    def overall(self) -> Estimate | None:
-        """The mean over the learners."""
-        if not (estimates := list(self.estimates.values())):
-            return None
-        return Estimate(np.mean([e.folds for e in estimates], axis=0), estimates[0].shares)
+    def size(self) -> float:
+        return float(np.mean([len(subset) for subset in self.subsets]))
 
     @property
     def chosen(self) -> Counter[str]:
@@ -52,55 +41,89 @@ class Entry:
 
     @property
     def p_value(self) -> float:
-        """How often shuffled classes score as well as the real ones."""
+        """How often shuffled targets score as well as the real ones."""
         if self.overall is None or not self.shuffled:
             return np.nan
-        as_good = sum(score >= self.overall.mean - TOLERANCE for score in self.shuffled)
-        return (1 + as_good) / (1 + len(self.shuffled))
+        leads = self.overall.metric.sign * (np.array(self.shuffled) - self.overall.mean)
+        return (1 + int(np.sum(leads >= -TOLERANCE))) / (1 + len(self.shuffled))
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    entries: list[Entry]  # all features first
-    learners: list[str]
-    folds: Folds
-    n_features: int
+    """Selectors and learners, cross-validated on the same folds.
 
-    def _rivals(self, entry: Entry, learner: str) -> list[Estimate]:
-        others = (other for other in self.entries if other is not entry)
-        return [other.estimates[learner] for other in others if learner in other.estimates]
+    Attributes
+    ----------
+    entries : list of Entry
+        All features first, then each selector.
+    shared_learners : list of str
+        Those that every overall score averages: one that failed for any entry counts for none.
+    best, recommended : Entry or None
+        The highest score, and the smallest selection that is not clearly worse.
+    """
+
+    entries: list[Entry]
+    learners: list[str]
+    shared_learners: list[str]
+    folds: Folds
+    study: Study
+
+    @property
+    def _scored(self) -> dict[Entry, Estimate]:
+        return {entry: entry.overall for entry in self.entries if entry.overall is not None}
+
+    @property
+    def best(self) -> Entry | None:
+        scored, sign = self._scored, self.folds.metric.sign
+        return max(scored, key=lambda entry: sign * scored[entry].mean, default=None)
+
+    @property
+    def recommended(self) -> Entry | None:
+        if (best := self.best) is None:
+            return None
+        scored, sign = self._scored, self.folds.metric.sign
+        close = [entry for entry in scored if not scored[best].beats(scored[entry])]
+        return min(close, key=lambda entry: (entry.size, -sign * scored[entry].mean))
+
+    @property
+    def verdict(self) -> Verdict:
+        """Whether the best entry beats chance, given that it is the best of several."""
+        if (best := self.best) is None:
+            return Verdict.CHANCE
+        predictions = [best.predictions[learner] for learner in self.shared_learners]
+        return self.folds.verdict(predictions, n_tried=len(self._scored))
 
     def record(self, entry: Entry) -> tuple[int, int, int]:
-        """Wins, ties and losses against every other entry, with every learner."""
-        duels = [
-            (own.exceeds(rival.folds, LEVEL / 2), rival.exceeds(own.folds, LEVEL / 2))
-            for learner, own in entry.estimates.items()
-            for rival in self._rivals(entry, learner)
-        ]
-        wins, losses = sum(won for won, _ in duels), sum(lost for _, lost in duels)
-        return wins, len(duels) - wins - losses, losses
+        """Wins, ties and losses against every other entry, by the test behind `recommended`."""
+        rivals = self._scored
+        own = rivals.pop(entry)
+        wins = sum(own.beats(rival) for rival in rivals.values())
+        losses = sum(rival.beats(own) for rival in rivals.values())
+        return wins, len(rivals) - wins - losses, losses
 
     def reciprocal_rank(self, entry: Entry) -> float:
         """The mean over the learners of 1 / rank; entries that tie share the better rank."""
-        ranks = [
-            1 + sum(rival.mean > own.mean + TOLERANCE for rival in self._rivals(entry, learner))
-            for learner, own in entry.estimates.items()
-        ]
+        ranks = []
+        for learner in self.shared_learners:
+            means = np.array([rival.estimates[learner].mean for rival in self._scored])
+            leads = self.folds.metric.sign * (means - entry.estimates[learner].mean)
+            ranks.append(1 + np.sum(leads > TOLERANCE))
         return float(np.mean(1 / np.array(ranks)))
 
     def _row(self, entry: Entry) -> dict[str, float]:
+        by_learner = {f"With {name}": estimate.mean for name, estimate in entry.estimates.items()}
         if (overall := entry.overall) is None:
-            return {}
-        metric = self.folds.metric.capitalize()
+            return by_learner
         row = {
-            metric: overall.mean,
+            self.folds.metric.title: overall.mean,
             "Spread": overall.spread,
-            "Features": float(np.mean([len(subset) for subset in entry.subsets])),
-            "Stability": stability(entry.subsets, self.n_features),
+            "Features": entry.size,
+            "Stability": entry.stability,
             "Seconds": entry.seconds,
             **dict(zip(("Wins", "Ties", "Losses"), self.record(entry), strict=True)),
             "Mean reciprocal rank": self.reciprocal_rank(entry),
-            **{f"With {name}": estimate.mean for name, estimate in entry.estimates.items()},
+            **by_learner,
+            **dict(zip(("Low", "High"), overall.interval, strict=True)),
         }
         if entry.shuffled:
             row |= {"Shuffled": float(np.mean(entry.shuffled)), "p": entry.p_value}
@@ -117,80 +140,3 @@ class Comparison:
         subsets = [subset for entry in self.entries[1:] for subset in entry.subsets]
         votes = Counter(name for subset in subsets for name in subset)
         return [name for name, n in votes.most_common() if n >= share * len(subsets) - TOLERANCE]
-
-
-def compare(
-    problem: Problem,
-    recipes: Mapping[str, Any],
-    learners: Mapping[str, Any],
-    n_folds: int = 10,
-    seed: int = 0,
-    n_shuffles: int = 0,
-    n_jobs: int | None = None,
-) -> Comparison:
-    """Run every recipe, and all features, with every learner. A failure spoils only its entry."""
-    Allowed(0, whole=True).check("n_shuffles", n_shuffles)
-    if ALL_FEATURES in recipes:
-        raise ValueError(f"The name “{ALL_FEATURES}” is taken by the baseline. Choose another.")
-    recipes = {ALL_FEATURES: None, **recipes}
-
-    def run(problem: Problem, turn: int) -> Comparison:
-        folds = Folds(problem.labels, n_folds, seed)
-        calls = [
-            (problem, recipe, test, list(learners.values()))
-            for recipe in recipes.values()
-            for test in folds.tests
-        ]
-        with stage(turn / (1 + n_shuffles), (turn + 1) / (1 + n_shuffles)):
-            results = iter(run_all(_run_fold, calls, n_jobs))
-        entries = [
-            _collect(name, [next(results) for _ in folds.tests], list(learners), folds)
-            for name in recipes
-        ]
-        return Comparison(entries, list(learners), folds, problem.n_features)
-
-    comparison, random = run(problem, 0), np.random.default_rng(seed)
-    for turn in range(n_shuffles):
-        shuffled = run(problem.with_labels(random.permutation(problem.labels)), turn + 1)
-        for entry, twin in zip(comparison.entries, shuffled.entries, strict=True):
-            if twin.overall is not None:
-                entry.shuffled.append(twin.overall.mean)
-    return comparison
-
-
-def _message(error: Exception) -> str:
-    return str(error) or type(error).__name__
-
-
-def _run_fold(problem: Problem, recipe: Any, is_test: np.ndarray, learners: list) -> _FoldResult:
-    start = time.perf_counter()
-    try:
-        split = problem.split(recipe, is_test)
-    except Exception as error:
-        return _FoldResult(error=_message(error))
-    seconds = time.perf_counter() - start
-    predictions: list[Prediction | str] = []
-    for learner in learners:
-        try:
-            with stage(1, 1):
-                predictions.append(split.predict(learner, split.size))
-        except Exception as error:
-            predictions.append(_message(error))
-    return _FoldResult(split.features[: split.size], seconds, tuple(predictions))
-
-
-def _collect(name: str, results: list[_FoldResult], learners: list[str], folds: Folds) -> Entry:
-    if errors := [result.error for result in results if result.error is not None]:
-        return Entry(name, errors[:1])
-    # The median, because the first fold may include compiling.
-    seconds = float(np.median([result.seconds for result in results]))
-    entry = Entry(name, [], [result.features for result in results], seconds)
-    for index, learner in enumerate(learners):
-        outcomes = [result.predictions[index] for result in results]
-        predictions = [outcome for outcome in outcomes if not isinstance(outcome, str)]
-        if len(predictions) < len(outcomes):
-            entry.errors.append(f"{learner}: {next(o for o in outcomes if isinstance(o, str))}")
-        else:
-            entry.predictions[learner] = predictions
-            entry.estimates[learner] = folds.score([p.classes for p in predictions])
-    return entry

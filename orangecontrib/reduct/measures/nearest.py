@@ -1,79 +1,78 @@
-"""A nearest-neighbor vote on growing feature subsets, quick enough to run across a grid."""
+"""The vote of a row's nearest neighbors."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.columns import Columns
-from ..core.compiled import kernel
+from ..core.compiled import helper, kernel
 
-N_NEIGHBORS = 5
+
+class Voters(NamedTuple):
+    """The training rows. Each adds its amount to its slot; the sums are divided by the weights."""
+
+    slots: np.ndarray
+    amounts: np.ndarray
+    weights: np.ndarray
+    taper: float  # how much less the furthest neighbor counts than one at no distance
+
+
+@helper()
+def _vote(squares: np.ndarray, voters: Voters, heap: np.ndarray, votes: np.ndarray) -> None:
+    """`heap` has a place for each neighbor. Rows as near as the last one all vote."""
+    for place in range(len(heap)):
+        heap[place] = np.inf
+    for square in squares:
+        if square < heap[0]:
+            place, child = 0, 1
+            while child < len(heap):
+                if child + 1 < len(heap) and heap[child + 1] > heap[child]:
+                    child += 1
+                if heap[child] <= square:
+                    break
+                heap[place], place, child = heap[child], child, 2 * child + 1
+            heap[place] = square
+    reach, total = heap[0] + 1e-9 * (1 + heap[0]), 0.0
+    for j in range(len(squares)):
+        if squares[j] <= reach:
+            say = 1 - voters.taper * squares[j] / (reach + 1e-3)
+            votes[voters.slots[j]] += say * voters.amounts[j]
+            total += say * voters.weights[j]
+    for slot in range(len(votes)):
+        votes[slot] /= total
 
 
 @kernel()
-def _vote(
+def vote(squares: np.ndarray, voters: Voters, heap: np.ndarray, votes: np.ndarray) -> None:
+    """From squared distances, test rows x training rows."""
+    for i in range(len(squares)):
+        _vote(squares[i], voters, heap, votes[i])
+
+
+@kernel()
+def vote_on_prefixes(
     train: np.ndarray,
     test: np.ndarray,
     scales: np.ndarray,
-    train_labels: np.ndarray,
-    test_labels: np.ndarray,
-    wanted: np.ndarray,
-    distances: np.ndarray,
-    nearest: np.ndarray,
+    order: np.ndarray,
+    sizes: np.ndarray,
+    voters: Voters,
+    heap: np.ndarray,
+    squares: np.ndarray,
     votes: np.ndarray,
-    credit: np.ndarray,
 ) -> None:
-    for i in range(len(test_labels)):
-        for j in range(len(distances)):
-            distances[j] = 0.0
-        for f in range(len(train)):
-            values, own, scale = train[f], test[f, i], scales[f]
-            for j in range(len(values)):
-                square = (values[j] - own) ** 2
-                distances[j] += scale * (square if square < 1.0 else 1.0)
-            if not wanted[f]:
-                continue
-            for k in range(len(nearest)):
-                nearest[k] = np.inf
-            reach = np.inf
-            for distance in distances:
-                if distance < reach:
-                    k = len(nearest) - 1
-                    while k and nearest[k - 1] > distance:
-                        nearest[k] = nearest[k - 1]
-                        k -= 1
-                    nearest[k] = distance
-                    reach = nearest[-1]
-            reach *= 1 + 1e-9  # rows tied with the last neighbor all vote
-            for j in range(len(distances)):
-                if distances[j] <= reach:
-                    votes[train_labels[j]] += 1
-            own_votes, ahead, level = votes[test_labels[i]], 0, 0
-            for label in range(len(votes)):
-                ahead += votes[label] > own_votes
-                level += votes[label] == own_votes
-                votes[label] = 0
-            credit[f, i] = 0.0 if ahead else 1 / level
+    """On the first columns of `order`, for each of the ascending `sizes`.
 
-
-def prefix_credit(
-    columns: Columns, order: np.ndarray, sizes: np.ndarray, is_test: np.ndarray
-) -> np.ndarray:
-    """Sizes x test rows: 1 where a scaled 5-NN on the first features of `order` is right.
-
-    A tied vote earns its share of the 1.
+    A squared gap is capped at 1, which leaves numbers alone and puts any two categories 1 apart.
     """
-    values = columns.block(order[: sizes.max()])
-    train, test = (np.ascontiguousarray(values[:, rows]) for rows in (~is_test, is_test))
-    variances = train.var(axis=1)
-    scales = 1 / np.where(variances > 1e-18, variances, np.inf)
-    # Two differing categories lie as far apart as two rows of a standardized column, on average.
-    scales[columns.n_levels[order[: len(values)]] > 0] = 2.0
-    wanted = np.zeros(len(values), bool)
-    wanted[sizes - 1] = True
-    credit = np.zeros(test.shape)
-    n_train = train.shape[1]
-    _vote(
-        train, test, scales, columns.labels[~is_test], columns.labels[is_test], wanted,
-        np.empty(n_train), np.empty(min(N_NEIGHBORS, n_train)),
-        np.zeros(len(columns.class_starts), np.int64), credit,
-    )  # fmt: skip
-    return credit[sizes - 1]
+    for i in range(test.shape[1]):
+        for j in range(len(squares)):
+            squares[j] = 0.0
+        used = 0
+        for s in range(len(sizes)):
+            for f in order[used : sizes[s]]:
+                values, own, scale = train[f], test[f, i], scales[f]
+                for j in range(len(values)):
+                    square = (values[j] - own) ** 2
+                    squares[j] += scale * (square if square < 1.0 else 1.0)
+            used = sizes[s]
+            _vote(squares, voters, heap, votes[s, i])

@@ -10,6 +10,7 @@ from Orange.data.table import DomainTransformationError
 
 from ..core.misreading import spelling
 from ..core.wording import listed
+from ..evaluation.bench import Recipe
 from .preprocessor import recipe_name
 from .tables import computed_from, in_memory, source_columns
 
@@ -20,15 +21,15 @@ _ROWS_TO_CALL_EMPTY = 5
 class SelectingLearner(Learner):
     """Runs the preprocessor, then the learner with all of its own preprocessing."""
 
-    def __init__(self, preprocessor: Any, learner: Learner) -> None:
+    def __init__(self, preprocessor: Recipe, learner: Learner) -> None:
         super().__init__()
         self.preprocessor, self.learner = preprocessor, learner
         self.name = f"{recipe_name(preprocessor)} + {learner.name}"
         self.supports_weights = learner.supports_weights
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
-        if not domain.has_discrete_class:
-            return "Feature selection needs one categorical target."
+        if domain.class_var is None:
+            return "Feature selection needs one target."
         return self.learner.incompatibility_reason(domain)
 
     def __call__(self, data: Table, progress_callback: Callable | None = None) -> Model:

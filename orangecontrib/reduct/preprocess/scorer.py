@@ -1,12 +1,15 @@
 """A selector as a scorer for Orange's Rank."""
 
-from typing import Any
+import warnings
+from collections.abc import Callable
 
 import numpy as np
-from Orange.data import DiscreteVariable, Table, Variable
+from Orange.data import Table, Variable
 from Orange.preprocess.score import Scorer
 
-from .preprocessor import apply_quietly, recipe_name, steps_of
+from ..core.errors import DataWarning
+from ..evaluation.bench import Recipe
+from .preprocessor import recipe_name, run_chain
 from .tables import in_memory, source_columns
 
 
@@ -18,24 +21,40 @@ class SelectorScorer(Scorer):
     """
 
     feature_type = Variable
-    class_type = DiscreteVariable
+    class_type = Variable
     supports_sparse_data = True
-    learner_adequacy_err_msg = "Feature selection needs one categorical target."
 
-    def __init__(self, preprocessor: Any) -> None:
-        """`preprocessor` is a SelectFeatures, or a chain that ends in one."""
+    def __init__(
+        self, preprocessor: Recipe, on_scored: Callable[[str], None] | None = None
+    ) -> None:
+        """`preprocessor` is a SelectFeatures, or a chain that ends in one.
+
+        `on_scored` is told why Rank's data could not be scored, or "" if it could.
+        """
+        self.on_scored = on_scored
         self.preprocessor, self.name = preprocessor, recipe_name(preprocessor)
 
-    def __call__(self, data: Table, feature: Any = None) -> Any:
-        scores = self.score_data(data)[0]
+    def __call__(self, data: Table, feature: Variable | str | int | None = None) -> np.ndarray:
+        scores = self._scores(data)
         return scores if feature is None else scores[data.domain.index(feature)]
 
-    def score_data(self, data: Table, feature: Any = None) -> np.ndarray:
-        *earlier, last = steps_of(self.preprocessor)
-        table = data = in_memory(data)
-        for step in earlier:
-            table = apply_quietly(step, table)
-        selection = last.select(table)
+    def score_data(self, data: Table, feature: None = None) -> np.ndarray:
+        """For Rank, which would hide an error and send −1.8e308. Here every score is then 0."""
+        try:
+            scores, problem = self._scores(data), ""
+        except ValueError as error:
+            scores, problem = np.zeros(len(data.domain.attributes)), str(error)
+            warnings.warn(
+                f"{self.name} scored every feature 0. {problem}", DataWarning, stacklevel=2
+            )
+        if self.on_scored is not None:
+            self.on_scored(problem)
+        return scores[None]
+
+    def _scores(self, data: Table) -> np.ndarray:
+        data = in_memory(data)
+        _, table, selection, _ = run_chain(self.preprocessor, data)[-1]
+        assert selection is not None
         ranking = selection.ranking()[: len(selection.preparation.usable)]
         n_rest = len(ranking) - selection.size
         points = [*range(selection.size, 0, -1), *(np.arange(n_rest, 0, -1) / (n_rest + 1))]
@@ -45,4 +64,4 @@ class SelectorScorer(Scorer):
             for column, score in zip(ranking[::-1], points[::-1], strict=True)
             for source in source_columns(table.domain.attributes[column], data.domain)
         }
-        return np.array([[by_name.get(v.name, 0.0) for v in data.domain.attributes]])
+        return np.array([by_name.get(v.name, 0.0) for v in data.domain.attributes])

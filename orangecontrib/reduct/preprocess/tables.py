@@ -1,17 +1,18 @@
 """An Orange table as a Dataset, and what may be wrong with it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from Orange.data import DiscreteVariable, Domain, Table, Variable
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
 from Orange.data.sql.table import SqlTable
 from scipy import sparse
 
-from ..core.dataset import Dataset
+from ..core.dataset import Dataset, checked_weights
 from ..core.misreading import MIN_NUMBERS, Fault, misread_numbers, respellings
+from ..core.target import FEW_VALUES
 from ..core.wording import counted, listed
 
-_FEW_VALUES = 20
 _CURES: dict[Fault, str] = {
     "top rows": "Delete the extra row, or open the file with CSV File Import and skip it there.",
     "separators": "Open the file with CSV File Import, and set the number separators there.",
@@ -29,16 +30,48 @@ def class_column(table: Table) -> np.ndarray:
     return np.ravel(table.Y.toarray() if sparse.issparse(table.Y) else table.Y)
 
 
+def _cells(table: Table, variable: Variable) -> np.ndarray:
+    """A column's numbers, or its text if it could hold names such as rec_S07_3."""
+    column = table.get_column(variable)
+    if not _holds_names(variable, table):
+        return column
+    labels = np.array([*variable.values, ""], object)
+    return labels[np.where(np.isfinite(column), column, -1).astype(int)]
+
+
+def _holds_names(variable: Variable, table: Table) -> bool:
+    return variable.is_discrete and len(variable.values) > max(FEW_VALUES, len(table) / 4)
+
+
 def to_dataset(table: Table) -> Dataset:
-    """A view of the features and the class. The table must have passed `check_table`."""
-    attributes = table.domain.attributes
-    categorical = np.array([isinstance(v, DiscreteVariable) for v in attributes], bool)
-    return Dataset(table.X, class_column(table), categorical, [v.name for v in attributes])
+    """A view of the table, which must have passed `check_table`."""
+    domain, attributes = table.domain, table.domain.attributes
+    kinds = [type(variable) for variable in attributes]
+    special = [
+        v for v, kind in zip(attributes, kinds, strict=True) if kind is not ContinuousVariable
+    ]
+    categorical = np.zeros(len(attributes), bool)
+    if special:
+        categorical[:] = [issubclass(kind, DiscreteVariable) for kind in kinds]
+    names_too = [variable for variable in special if _holds_names(variable, table)]
+    return Dataset(
+        table.X,
+        class_column(table),
+        categorical,
+        [variable.name for variable in attributes],
+        numeric_target=domain.class_var.is_continuous,
+        class_names=getattr(domain.class_var, "values", None),
+        weights=checked_weights(np.ravel(table.W)) if table.has_weights() else None,
+        dates=frozenset(v.name for v in [*special, *domain.metas] if v.is_time),
+        metas={v.name: _cells(table, v) for v in [*domain.metas, *names_too]},
+    )
 
 
-def keep_features(table: Table, features: Sequence[Variable]) -> Table:
-    domain = Domain(features, table.domain.class_vars, table.domain.metas)
-    if not sparse.issparse(table.X) or all(variable.sparse for variable in features):
+def keep_features(
+    table: Table, features: Sequence[Variable], new_metas: Sequence[Variable] = ()
+) -> Table:
+    domain = Domain(features, table.domain.class_vars, [*table.domain.metas, *new_metas])
+    if new_metas or not sparse.issparse(table.X) or all(variable.sparse for variable in features):
         return table.transform(domain)
     # Orange would make these columns dense, as their variables are not marked as sparse.
     X = table.X[:, [table.domain.index(variable) for variable in features]]
@@ -62,8 +95,19 @@ def source_columns(variable: Variable, domain: Domain) -> list[Variable]:
     return list(domain.attributes)  # such as a principal component
 
 
+def features_by_source(features: Sequence[Variable]) -> dict[str, list[str]]:
+    """For each feature, and each column behind one, the names of the features that it yields."""
+    found = defaultdict(list)
+    for feature in features:
+        source: Variable | None = feature
+        while source is not None:
+            found[source.name].append(feature.name)
+            source = computed_from(source)
+    return found
+
+
 def check_table(table: Table) -> None:
-    """Raise a ValueError that names the cause and the cure, unless there is one class variable."""
+    """Raise a ValueError that names the cause and the cure, unless there is one target."""
     if problem := _problem(table):
         # A misread file is the likelier cause, and its cure comes first.
         raise ValueError(" ".join([*misread_columns(table), problem]))
@@ -80,19 +124,13 @@ def _problem(table: Table) -> str | None:
         candidates = _target_candidates(table)
         likely = f" Likely candidates: {', '.join(candidates)}." if candidates else ""
         return (
-            "The data has no target. Give a categorical column the role “target” in File, "
+            "The data has no target. Give a column the role “target” in File, "
             f"or in Select Columns.{likely}"
         )
-    if not domain.class_var.is_discrete:
-        count = _count_values(class_column(table))
-        cure = (
-            "Make it categorical in File or Edit Domain."
-            if count <= _FEW_VALUES
-            else "Cut it into categorical classes with Discretize, or choose another target."
-        )
+    if domain.class_var.is_continuous and 2 <= (count := _count_values(class_column(table))) <= 3:
         return (
             f"The target, {domain.class_var.name}, is numeric with {counted(count, 'value')}, "
-            f"but selection needs classes. {cure}"
+            "which are more likely classes. Make it categorical in File or Edit Domain."
         )
     if not domain.attributes:
         return "The data has no features. Give some columns the role “feature” in Select Columns."
@@ -106,9 +144,9 @@ def _count_values(column: np.ndarray) -> int:
 def _target_candidates(table: Table) -> list[str]:
     """Columns with few values, from the right, where a target usually stands."""
     columns = [*table.domain.attributes[::-1], *table.domain.metas]
-    names = [v.name for v in columns if v.is_discrete and 2 <= len(v.values) <= _FEW_VALUES]
+    names = [v.name for v in columns if v.is_discrete and 2 <= len(v.values) <= FEW_VALUES]
     if columns and columns[0].is_continuous:
-        few = min(_FEW_VALUES, len(table) / 3)
+        few = min(FEW_VALUES, len(table) / 3)
         if 2 <= _count_values(table.get_column(columns[0])) <= few:
             names.insert(0, columns[0].name)
     return names[:3]
@@ -130,8 +168,9 @@ def misread_columns(table: Table) -> list[str]:
 
 def table_doubts(table: Table) -> list[str]:
     """What looks misread or mistyped in a table that has passed `check_table`."""
-    codes, labels = class_column(table), table.domain.class_var.values
-    present = [labels[int(code)] for code in np.unique(codes[np.isfinite(codes)])]
+    codes, target = class_column(table), table.domain.class_var
+    known = np.unique(codes[np.isfinite(codes)]) if target.is_discrete else np.empty(0)
+    present = [target.values[int(code)] for code in known]
     cure = "merge them with Edit Domain"
     categories = {
         v.values: v.name for v in table.domain.attributes if isinstance(v, DiscreteVariable)
@@ -139,7 +178,7 @@ def table_doubts(table: Table) -> list[str]:
     in_features = [
         doubt
         for values, name in categories.items()
-        if len(values) <= _FEW_VALUES
+        if len(values) <= FEW_VALUES
         for doubt in respellings(values, f"values of {name}", cure)
     ]
     return misread_columns(table) + respellings(present, "classes", cure) + in_features[:2]

@@ -16,13 +16,21 @@ from ..core.errors import DataWarning, NothingToSelect
 from ..core.parameters import AUTO, SIZE, Allowed, Limits, size_grid
 from ..core.preparation import Candidates, Prepared, Rules, prepare
 from ..core.progress import stage, threads
-from ..core.reading import ArrayLike, ColumnChoice, Groups, column_indices, is_number, read_arrays
+from ..core.reading import (
+    ArrayLike,
+    ColumnChoice,
+    Groups,
+    column_indices,
+    declared_categorical,
+    is_number,
+    read_arrays,
+)
 from ..core.versions import SelectorTags, track_columns
 from ..core.wording import listed
-from ..measures.centres import Centres
 from ..validation.tuning import Grid, Subsets, Tuning, tune
 from .selection import Selection
 
+_MOST_CELLS_TRIED = 9
 _SHARED = {
     "clip_outliers": Allowed(words=(True, False)),
     "codes_as_missing": Allowed(words=(True, False)),
@@ -69,6 +77,9 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
     """
 
     title: ClassVar[str]
+    full_name: ClassVar[str] = ""  # what an abbreviated title stands for
+    citation: ClassVar[str] = ""
+    bins_numbers: ClassVar[bool] = True  # whether it sees a numeric target as classes
     limits: ClassVar[Limits] = Limits()
     allowed: ClassVar[dict[str, Allowed]] = {}
 
@@ -102,7 +113,20 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
             with stage(0, 0.05):
                 table = prepare(dataset, self.rules(dataset))
             with stage(0.05, 1):
-                return self._tune_and_select(table, reach)
+                if (grid := self._grid(table)) is None:
+                    selection = self._select(table, reach)
+                else:
+                    selection = self._tune_and_select(table, grid, reach)
+        if dataset.numeric_target and self.bins_numbers:
+            return replace(selection, n_bins=len(table.columns.class_weights))
+        return selection
+
+    def with_categories(self, dataset: Dataset) -> Dataset:
+        """The dataset with `categorical_features` added to the categories that it knows of."""
+        declared = declared_categorical(
+            self.categorical_features, dataset.X.shape[1], dataset.names
+        )
+        return replace(dataset, categorical=dataset.categorical | declared)
 
     def rules(self, dataset: Dataset) -> Rules:
         """What the parameters ask of preparation, for this dataset's columns."""
@@ -115,10 +139,11 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
             )
         return Rules(self.clip_outliers, self.codes_as_missing, always, never)
 
-    def _tune_and_select(self, table: Prepared, reach: int) -> Selection:
+    def _grid(self, table: Prepared) -> Grid | None:
+        """The values to try for each tunable parameter, if any is "auto"."""
         tunable = {name: getattr(self, name) for name, rule in self.allowed.items() if rule.grid}
         if AUTO not in tunable.values():
-            return self._select(table, reach)
+            return None
         grid = {
             name: self.allowed[name].grid if value == AUTO else (value,)
             for name, value in tunable.items()
@@ -128,11 +153,30 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
             largest = min(max(grid[SIZE][-1], least), len(table.usable))
             sizes = size_grid(largest) if tunable[SIZE] == AUTO else (largest,)
             grid[SIZE] = tuple(dict.fromkeys(max(size, least) for size in sizes))
+        return grid
+
+    def _tune_and_select(self, table: Prepared, grid: Grid, reach: int) -> Selection:
+        """With the first preferred cell whose picks do not rest on the order of the columns."""
         with stage(0, 0.7):
             tuning = tune(table, grid, self._search_grid)
-        with stage(0.7, 1):
-            selection = copy(self).set_params(**tuning.chosen)._select(table, reach)
-        return replace(selection, tuning=tuning)
+        tried: list[Selection] = []
+        for cell in tuning.preferred_cells()[:_MOST_CELLS_TRIED]:
+            try:
+                with stage(0.7, 1):
+                    selection = (
+                        copy(self).set_params(**tuning.parameters_at(cell))._select(table, reach)
+                    )
+            except NothingToSelect:
+                if not tried:
+                    raise
+                continue
+            selection = replace(selection, tuning=replace(tuning, cell=cell))
+            if not selection.rests_on_ties:
+                return selection
+            if tried and np.array_equal(selection.scores, tried[-1].scores):
+                break  # the parameters change nothing here
+            tried.append(selection)
+        return tried[0]
 
     def fit(
         self,
@@ -192,10 +236,6 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
                 f"{self.title} found nothing worth selecting: no feature predicts the target. "
                 f"{advice or 'Check that the target is the right column.'}"
             )
-
-
-def sampled_count(table: Prepared, centres: Centres) -> int | None:
-    return len(centres.rows) if len(centres.rows) < table.columns.n_rows else None
 
 
 def _warn(doubts: list[str]) -> None:

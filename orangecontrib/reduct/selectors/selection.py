@@ -44,6 +44,8 @@ class Selection:
     size: int
     tuning: Tuning | None = None
     n_centres: int | None = None  # if the measures were averaged over a sample of the rows
+    n_bins: int | None = None  # if a numeric target was cut into classes
+    n_offered: int | None = None  # the features that entered a chain, if this is its last step
 
     score_name: ClassVar[str] = "Score"
 
@@ -122,13 +124,23 @@ class Selection:
         set_aside = np.setdiff1d(np.arange(self.preparation.n_columns), usable, assume_unique=True)
         return np.concatenate([self.selected, rest[descending(self.scores[rest])], set_aside])
 
+    @property
+    def total(self) -> str:
+        """The features chosen from, as in '13 features'."""
+        return counted(self.n_offered or self.preparation.n_columns, "feature")
+
     def summary(self) -> str:
-        total = counted(self.preparation.n_columns, "feature")
-        return f"{self.size:,} of {total} kept; stopped because {self.stop}."
+        return f"{self.size:,} of {self.total} kept; stopped because {self.stop}."
 
     def remarks(self) -> list[str]:
         """What preparation and sampling did."""
-        remarks = self.preparation.remarks()
+        preparation = self.preparation
+        remarks = [*filter(None, [preparation.grouping.sentence()]), *preparation.remarks()]
+        if self.n_bins is not None:
+            remarks.append(
+                f"This method needs classes, so for scoring the target was cut into {self.n_bins} "
+                "bins of about equal size."
+            )
         if self.n_centres is not None:
             remarks.append(
                 f"Scores are estimated from a sample of {self.n_centres:,} of the "

@@ -1,135 +1,150 @@
-"""The learners that judge a selection when the user gives none."""
+"""The learners that judge a selection when the user gives none.
 
+They see the columns as the selectors do, and train on no more rows than they can handle quickly.
+"""
+
+from collections.abc import Sequence
 from enum import Enum
-from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
-from sklearn.metrics import pairwise_distances_chunked
-from sklearn.preprocessing import OneHotEncoder, StandardScaler, maxabs_scale
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.base import BaseEstimator
+from sklearn.linear_model import RidgeClassifier
+from sklearn.svm import SVC, SVR
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from ..core.dataset import Dataset
-from ..core.ties import TOLERANCE
-from ..measures.nearest import N_NEIGHBORS
+from ..core.columns import Columns
+from ..core.dataset import Dataset, Matrix
+from ..core.distances import Distances
+from ..core.errors import NothingToSelect
+from ..core.preparation import Rules, prepare
+from ..core.progress import checkpoint, spans
+from ..core.record import Preparation
+from ..core.target import labelled_rows
+from .neighbors import LEAST_NEIGHBORS, Neighbors, count_neighbors
+from .splits import sample
+from .truth import Prediction, Truth, guess, joined
 
-_MOST_CATEGORIES = 50
-_FARTHEST = 1e6  # standard deviations; a tree computes in single precision
-
-
-class Prediction(NamedTuple):
-    classes: np.ndarray  # codes
-    probabilities: np.ndarray  # rows x classes
-
-
-class _Neighbors:
-    """kNN in which all rows as near as the last neighbor vote.
-
-    scikit-learn's takes the earliest, so on categories sorted by class it predicts one class only.
-    """
-
-    def fit(self, X: Any, y: np.ndarray) -> None:
-        self.rows, self.classes_ = X, np.unique(y)
-        self.membership = (y[:, None] == self.classes_).astype(np.float32)
-
-    def _vote(self, squares: np.ndarray, _start: int) -> np.ndarray:
-        last = min(N_NEIGHBORS, squares.shape[1]) - 1
-        reach = np.partition(squares, last)[:, last, None]
-        return (squares <= reach + TOLERANCE * (1 + reach)) @ self.membership
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        chunks = pairwise_distances_chunked(
-            X, self.rows, reduce_func=self._vote, working_memory=32, squared=True
-        )
-        votes = np.vstack(list(chunks), dtype=float)
-        return votes / votes.sum(axis=1, keepdims=True)
+_MOST_CLASSES_PAIRED = 50  # SVC trains a machine for each pair of classes
+_TREE_CELLS = 2_000_000  # that one split looks at
 
 
-class Standard(Enum):
-    """They work on imputed, standardized and one-hot encoded features."""
-
-    KNN = "kNN"
-    TREE = "Tree"
-    SVM = "SVM"
-
-    def classifier(self) -> Any:
-        if self is Standard.KNN:
-            return _Neighbors()
-        return DecisionTreeClassifier(random_state=0) if self is Standard.TREE else SVC()
-
-
-STANDARD_LEARNERS = {learner.value: learner for learner in Standard}
-
-
-def majority(labels: np.ndarray, n_test: int, n_classes: int) -> Prediction:
-    shares = np.bincount(labels, minlength=n_classes) / len(labels)
-    return Prediction(np.full(n_test, shares.argmax()), np.tile(shares, (n_test, 1)))
-
-
-def classify(
-    classifier: Any, train: Any, labels: np.ndarray, test: Any, names: np.ndarray
+def class_prediction(
+    classifier: BaseEstimator, test: Matrix, codes: np.ndarray, n_classes: int
 ) -> Prediction:
-    """Fit a scikit-learn classifier and predict the test rows. It sees the classes' `names`."""
-    classifier.fit(train, names[labels])
-    codes_of = pd.Index(names).get_indexer
-    classes, probabilities = codes_of(classifier.classes_), np.zeros((test.shape[0], len(names)))
+    """From a fitted scikit-learn classifier, whose `classes_` have these codes."""
+    probabilities = np.zeros((test.shape[0], n_classes))
     if hasattr(classifier, "predict_proba"):
-        probabilities[:, classes] = classifier.predict_proba(test)
-        return Prediction(probabilities.argmax(axis=1), probabilities)
-    predicted = codes_of(classifier.predict(test))
+        probabilities[:, codes] = classifier.predict_proba(test)
+        return Prediction(codes[probabilities[:, codes].argmax(axis=1)], probabilities)
+    predicted = codes[np.searchsorted(classifier.classes_, classifier.predict(test))]
     if hasattr(classifier, "decision_function"):  # uncalibrated, but ranked right for a ROC curve
         margins = classifier.decision_function(test)
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
-        probabilities[:, classes] = softmax(margins, axis=1)
+        probabilities[:, codes] = softmax(margins, axis=1)
     else:
         probabilities[np.arange(len(predicted)), predicted] = 1
     return Prediction(predicted, probabilities)
 
 
-class Encoded(NamedTuple):
-    train: Any
-    test: Any
-    sources: np.ndarray  # the feature that each column comes from
+def _predict(model: BaseEstimator, test: Matrix, truth: Truth) -> Prediction:
+    if truth.is_numeric:
+        return Prediction(model.predict(test))
+    return class_prediction(model, test, model.classes_, truth.n_classes)
 
 
-def encode(train: Dataset, test: Dataset) -> Encoded:
-    """Numbers that any classifier takes, by what the training rows show."""
-    n_train, is_sparse = len(train.y), sparse.issparse(train.X)
-    if is_sparse:
-        X = sparse.csr_matrix(sparse.vstack([train.X, sparse.csr_matrix(test.X)]), dtype=float)
-        X.data[~np.isfinite(X.data)] = 0
-        X = maxabs_scale(X)
-        X = StandardScaler(with_mean=False).fit(X[:n_train]).transform(X)
-        return Encoded(X[:n_train], X[n_train:], np.arange(X.shape[1]))
-    X = np.vstack(
-        [train.X, test.X if isinstance(test.X, np.ndarray) else test.X.toarray()], dtype=float
+def _by_rows(columns: Columns) -> Matrix:
+    matrix = columns.matrix
+    if isinstance(matrix, np.ndarray):
+        return matrix.T
+    values = matrix.data - np.repeat(columns.background, np.diff(matrix.indptr))
+    parts = (values, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32))
+    return sparse.csc_matrix(parts, matrix.shape[::-1])
+
+
+def _tree(train: Columns, truth: Truth, balance: float, test: Columns) -> Prediction:
+    kind = DecisionTreeRegressor if truth.is_numeric else DecisionTreeClassifier
+    is_wide = not train.is_sparse and train.n_columns * train.n_rows > _TREE_CELLS
+    tree = kind(
+        min_samples_leaf=max(1, count_neighbors(truth, balance) // LEAST_NEIGHBORS),
+        max_features=max(1, _TREE_CELLS // train.n_rows) if is_wide else None,
+        random_state=0,
     )
-    X[~np.isfinite(X)] = np.nan
-    numeric, categorical = np.flatnonzero(~train.categorical), np.flatnonzero(train.categorical)
-    blocks, sources = [_standardize(X[:, numeric], n_train)], [numeric]
-    if len(categorical):
-        encoder = OneHotEncoder(
-            handle_unknown="ignore", max_categories=_MOST_CATEGORIES, sparse_output=False
-        )
-        blocks.append(encoder.fit(X[:n_train, categorical]).transform(X[:, categorical]))
-        widths = [min(len(values), _MOST_CATEGORIES) for values in encoder.categories_]
-        sources.append(np.repeat(categorical, widths))
-    X = np.hstack(blocks)
-    return Encoded(X[:n_train], X[n_train:], np.concatenate(sources))
+    tree.fit(_by_rows(train), truth.target, truth.balanced_weights(balance) * len(truth))
+    return _predict(tree, _by_rows(test), truth)
 
 
-def _standardize(X: np.ndarray, n_train: int) -> np.ndarray:
-    """In place. A missing value becomes the mean."""
-    # Dividing by the largest magnitude first keeps the squares of 1e300 and 1e-300 in range.
-    largest = np.fmax.reduce(np.abs(X[:n_train]), axis=0, initial=0)
-    with np.errstate(over="ignore"):
-        X /= np.where(largest > 0, largest, 1)
-        counts = np.maximum(1, np.count_nonzero(~np.isnan(X[:n_train]), axis=0))
-        X -= np.nansum(X[:n_train], axis=0) / counts
-        X[np.isnan(X)] = 0
-        deviations = X[:n_train].std(axis=0)
-        X /= np.where(deviations > 1e-15, deviations, np.inf)
-    return np.clip(np.nan_to_num(X), -_FARTHEST, _FARTHEST)
+def _svm(train: Columns, truth: Truth, balance: float, test: Columns) -> Prediction:
+    distances = Distances(train)
+    width = max(1, np.count_nonzero(distances.scales))
+    centre, scale, target = 0.0, 1.0, truth.target
+    if truth.is_numeric:
+        centre, scale = target.mean(), target.std() or 1.0
+        machine, target = SVR(kernel="precomputed"), (target - centre) / scale
+    elif truth.n_present > _MOST_CLASSES_PAIRED:
+        machine = RidgeClassifier(alpha=0.1)
+    else:
+        machine = SVC(kernel="precomputed")
+    weights = truth.balanced_weights(balance) * len(truth)
+    machine.fit(np.exp(-distances.of(train) / width), target, sample_weight=weights)
+    parts = []
+    for span in spans(test.n_rows, 1000):
+        checkpoint()
+        squares = distances.of(test.take_rows(np.arange(span.start, span.stop)))
+        parts.append(_predict(machine, np.exp(-squares / width), truth))
+    found = joined(parts)
+    return Prediction(centre + scale * found.values) if truth.is_numeric else found
+
+
+class Judge(Enum):
+    KNN = "kNN"
+    TREE = "Tree"
+    SVM = "SVM"
+
+
+JUDGES = {judge.value: judge for judge in Judge}
+
+
+class TrainedJudge:
+    """`truth` describes the dataset's rows, and `balance` is that of the metric to do well by."""
+
+    def __init__(
+        self, kind: Judge, dataset: Dataset, truth: Truth, rules: Rules, balance: float
+    ) -> None:
+        self.kind, self.balance = kind, balance
+        self.truth = truth.take(labelled_rows(dataset)[0])
+        self.preparation: Preparation | None = None
+        try:
+            table = prepare(dataset, rules)
+        except NothingToSelect:
+            return
+        self.train, self.preparation = table.columns, table.record
+        rows, self.truth = sample(self.truth, 2000 if kind is Judge.SVM else 20_000, seed=0)
+        if kind is not Judge.KNN:  # scikit-learn's results depend on the order of the rows
+            order = np.argsort(self.truth.ranks)
+            self.train, self.truth = self.train.take_rows(rows[order]), self.truth.take(order)
+        elif len(rows) < self.train.n_rows:
+            self.train = self.train.take_rows(rows)
+
+    def predict(self, X: Matrix) -> Prediction:
+        return self.predict_prefixes(X, [X.shape[1]])[0]
+
+    def predict_prefixes(self, X: Matrix, sizes: Sequence[int]) -> list[Prediction]:
+        """On the first columns, for each of the ascending sizes."""
+        if self.preparation is None:
+            return [guess(self.truth, X.shape[0], self.balance)] * len(sizes)
+        train, test = self.train, self.preparation.apply(X)
+        if self.kind is Judge.KNN and len(sizes) > 1:
+            neighbors = Neighbors(train, self.truth, self.balance)
+            return neighbors.predict_prefixes(test.block(slice(None)), np.arange(sizes[-1]), sizes)
+        return [self._predict(_first(train, size), _first(test, size)) for size in sizes]
+
+    def _predict(self, train: Columns, test: Columns) -> Prediction:
+        if self.kind is Judge.KNN:
+            return Neighbors(train, self.truth, self.balance).predict(test)
+        return (_tree if self.kind is Judge.TREE else _svm)(train, self.truth, self.balance, test)
+
+
+def _first(columns: Columns, size: int) -> Columns:
+    return columns if size == columns.n_columns else columns.take_columns(np.arange(size))

@@ -11,6 +11,7 @@ from ..selectors.methods.frfs import FRFS
 from .bases.controls import EXACT, RADIUS, SIZE, Choice, Number
 from .bases.selector import SelectorWidget
 from .plots.classic import PicksPicture
+from .tasks.warmup import warm_up_selector
 from .views.text import TextLabel
 
 _PURPOSES: dict[type[Selector], str] = {
@@ -42,13 +43,17 @@ class OWClassicSelectors(SelectorWidget):
         Choice("method", "Method", "The rule for picking.", {title: title for title in METHODS}),
         SIZE,
         Number(
-            "beta", "Weight of overlap (β)",
-            "Raising it favors features that differ from the picks over relevant ones.",
-            0.0, 100.0, 0.1,
+            "beta",
+            "Weight of overlap",
+            "Raising it favors features that differ from the picks over relevant ones. MIFS's β.",
+            0.0,
+            100.0,
+            0.1,
+            advanced=True,
         ),
         RADIUS,
         EXACT,
-    )  # fmt: skip
+    )
 
     method = Setting("mRMR")
     n_features_to_select = Setting(10)
@@ -67,6 +72,7 @@ class OWClassicSelectors(SelectorWidget):
 
     def _show_purpose(self, method: str) -> None:
         self.purpose.setText(f"{method}: {_PURPOSES[METHODS[method]]}")
+        warm_up_selector(METHODS[method]())
 
     def selector_class(self) -> type[Selector]:
         return METHODS[self.method]

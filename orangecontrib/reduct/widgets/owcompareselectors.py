@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from AnyQt.QtCore import QSize, Qt
@@ -16,28 +15,38 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output
 
-from ..core.wording import counted, listed
+from ..evaluation.bench import Recipe
 from ..preprocess.preprocessor import reduce_table
+from ..selectors.methods.best import BestFeatures
 from .bases.background import BackgroundWidget
 from .bases.controls import Controls, Number, Switch
+from .bases.validating import ValidationControls
 from .guard.panel import LeakGuard
 from .plots.boxes import BoxPlot
-from .tasks.comparing import Study, result_columns, run_study, vote_columns
+from .tasks.comparing import Contest, ContestSettings, run_contest
+from .tasks.warmup import warm_up_selector
+from .views import comparison as views
+from .views.sentences import optimism
 from .views.table import ColumnsView
 from .views.text import TextLabel
 
-_STUDY_CONTROLS = (
+_CONTEST_CONTROLS = (
     Number("n_folds", "Folds", "Raising it trains on more rows, and takes longer.", 2, 50, 1),
     Switch(
-        "shuffle", "Test against shuffled classes",
-        "Repeats everything with the classes shuffled, to show what luck alone can score.",
+        "shuffle",
+        "Test against a shuffled target",
+        "Repeats everything with the target shuffled, to show what luck alone can score.",
     ),
     Number("n_shuffles", "Shuffles", "Raising it allows a smaller p, but is slower.", 1, 1000, 1),
-)  # fmt: skip
+)
 _CONSENSUS = Number(
-    "consensus_percent", "Chosen in at least (%)",
-    "The share of all selections that must hold a feature. Raising it keeps fewer.", 1, 100, 10,
-)  # fmt: skip
+    "consensus_percent",
+    "Chosen in at least (%)",
+    "The share of all selections that must hold a feature. Raising it keeps fewer.",
+    1,
+    100,
+    10,
+)
 
 
 class OWCompareSelectors(BackgroundWidget):
@@ -51,6 +60,9 @@ class OWCompareSelectors(BackgroundWidget):
     shuffle = Setting(False)
     n_shuffles = Setting(20)
     consensus_percent = Setting(50)
+    scoring = Setting("")
+    group_kind = Setting("auto", schema_only=True)
+    group_column = Setting("", schema_only=True)
     selected_name = Setting("", schema_only=True)
 
     first_size = QSize(1180, 620)
@@ -77,10 +89,13 @@ class OWCompareSelectors(BackgroundWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.recipes: list[Any] = []
-        self.learners: list[Any] = []
-        self.parameters = Controls(self, _STUDY_CONTROLS, self.settings_changed)
-        gui.vBox(self.controlArea, "Cross-validation").layout().addWidget(self.parameters)
+        self.recipes: list[Recipe] = []
+        self.learners: list[Learner] = []
+        self.parameters = Controls(self, _CONTEST_CONTROLS, self.settings_changed)
+        self.validation = ValidationControls(self, self.settings_changed, self.settings_changed)
+        box = gui.vBox(self.controlArea, "Cross-validation")
+        box.layout().addWidget(self.validation)
+        box.layout().addWidget(self.parameters)
         self.controls.shuffle.toggled.connect(self.controls.n_shuffles.setEnabled)
         self.controls.n_shuffles.setEnabled(self.shuffle)
         consensus = Controls(self, [_CONSENSUS], self._on_consensus_changed)
@@ -92,7 +107,7 @@ class OWCompareSelectors(BackgroundWidget):
         self.results_view.picked.connect(self.select_row)
         self.box_plot.picked.connect(self.select_row)
         self.tabs, splitter = QTabWidget(), QSplitter(Qt.Vertical, childrenCollapsible=False)
-        self.tabs.addTab(self.box_plot, "Accuracy")
+        self.tabs.addTab(self.box_plot, "Scores")
         self.tabs.addTab(self.votes_view, "Chosen Features")
         splitter.addWidget(self.results_view)
         splitter.addWidget(self.tabs)
@@ -100,18 +115,20 @@ class OWCompareSelectors(BackgroundWidget):
         self.mainArea.layout().addWidget(self.details)
         self.mainArea.layout().addWidget(splitter, 1)
         self._show()
+        warm_up_selector(BestFeatures())
 
     @Inputs.data
     @check_sql_input
     def set_data(self, data: Table | None) -> None:
         self.data = data
+        self.validation.show_data(data)
 
     @Inputs.preprocessor
-    def set_preprocessor(self, index: int, preprocessor: Any) -> None:
+    def set_preprocessor(self, index: int, preprocessor: Recipe) -> None:
         self.recipes[index] = preprocessor
 
     @Inputs.preprocessor.insert
-    def insert_preprocessor(self, index: int, preprocessor: Any) -> None:
+    def insert_preprocessor(self, index: int, preprocessor: Recipe) -> None:
         self.recipes.insert(index, preprocessor)
 
     @Inputs.preprocessor.remove
@@ -119,25 +136,26 @@ class OWCompareSelectors(BackgroundWidget):
         del self.recipes[index]
 
     @Inputs.learner
-    def set_learner(self, index: int, learner: Any) -> None:
+    def set_learner(self, index: int, learner: Learner) -> None:
         self.learners[index] = learner
 
     @Inputs.learner.insert
-    def insert_learner(self, index: int, learner: Any) -> None:
+    def insert_learner(self, index: int, learner: Learner) -> None:
         self.learners.insert(index, learner)
 
     @Inputs.learner.remove
     def remove_learner(self, index: int) -> None:
         del self.learners[index]
 
-    def _work(self) -> Callable[[], Study] | None:
+    def _work(self) -> Callable[[], Contest] | None:
         if self.data is None:
             return None
         n_shuffles = self.n_shuffles if self.shuffle else 0
+        settings = ContestSettings(self.n_folds, n_shuffles, self.validation.groups(), self.scoring)
+        reduced_by = self.guard.earlier_selector()
         return partial(
-            run_study, self.data, [*self.recipes], [*self.learners], self.n_folds, n_shuffles,
-            self.guard.earlier_selector(),
-        )  # fmt: skip
+            run_contest, self.data, [*self.recipes], [*self.learners], settings, reduced_by
+        )
 
     def _selected_row(self) -> int | None:
         names = [] if self.outcome is None else [e.name for e in self.outcome.comparison.entries]
@@ -168,77 +186,59 @@ class OWCompareSelectors(BackgroundWidget):
             self.votes_view.clear()
             return
         consensus = self._consensus()
-        columns = vote_columns(self.outcome.comparison, consensus)
+        columns = views.vote_columns(self.outcome.comparison, consensus)
         rows = np.arange(len(columns[0].keys))
         self.votes_view.set_columns(columns, rows, rows < len(consensus))
         self.tabs.setTabText(1, f"Chosen Features ({len(consensus):,} in the consensus)")
 
     def _show(self) -> None:
-        study: Study | None = self.outcome
-        entries = [] if study is None else study.comparison.entries
+        contest: Contest | None = self.outcome
+        entries = [] if contest is None else contest.comparison.entries
         failures = [
             f"{entry.name} failed: {' '.join(entry.errors)}" for entry in entries if entry.errors
         ]
         self.Warning.some_failed("\n".join(failures[:3]), shown=bool(failures))
-        self.show_doubts([] if study is None else study.doubts)
-        if study is None:
-            self.headline.setText(
-                "Connect data, and selectors' Preprocessors." * (self.data is None)
-            )
+        doubts = [] if contest is None else [*contest.doubts, *self.validation.doubts()]
+        if contest is not None and contest.reduced_by:
+            doubts.append(optimism(contest.reduced_by))
+        self.show_doubts(doubts)
+        if contest is None:
+            hint = "Connect data, and the Preprocessor of each selector to compare."
+            self.headline.setText(hint if self.data is None else "")
             self.details.setText("")
             self.tabs.setTabText(1, "Chosen Features")
             self.results_view.clear()
         else:
             rows = np.arange(len(entries))
-            self.results_view.set_columns(result_columns(study.comparison), rows, rows > 0)
-            self._describe(study)
+            self.results_view.set_columns(views.result_columns(contest.comparison), rows, rows > 0)
+            self.headline.setText(views.headline(contest))
+            self.details.setText(views.details(contest))
         self._show_votes()
         self._show_selected()
 
-    def _describe(self, study: Study) -> None:
-        comparison, folds = study.comparison, study.comparison.folds
-        scored = {entry.name: overall for entry in comparison.entries if (overall := entry.overall)}
-        best = max(scored, key=lambda name: scored[name].mean, default=None)
-        if best is None or not study.recipes:
-            headline = "Connect selectors' Preprocessor outputs to compare them." * (
-                not study.recipes
-            )
-        elif not folds.beats_chance(scored[best], n_tried=len(scored)):
-            headline = "No row predicts the class better than chance."
-        else:
-            close = [
-                n for n, e in scored.items() if n != best and not scored[best].exceeds(e.folds)
-            ]
-            rivals = f" Its lead over {listed(close, len(close))} may be luck." if close else ""
-            headline = f"Highest: {best}, with {scored[best].mean:.1%}.{rivals}"
-        self.headline.setText(headline)
-        learners = listed(comparison.learners, len(comparison.learners))
-        self.details.setText(
-            f"Mean {folds.metric} of {learners}, selecting inside each of "
-            f"{counted(len(folds.tests), 'fold')}; the majority class scores {folds.chance:.0%}."
-        )
-
     def _send(self) -> None:
-        study: Study | None = self.outcome
+        contest: Contest | None = self.outcome
         row, reduced = self._selected_row(), None
-        if study is not None:
-            sources = (v for name in self._consensus() for v in study.sources.get(name, []))
-            if agreed := [study.data.domain.index(v) for v in dict.fromkeys(sources)]:
-                reduced = reduce_table(study.data, agreed, "Compare Selectors")
-        recipes = [PreprocessorList(), *(study.recipes if study else [])]
-        self.Outputs.results.send(study and study.table)
-        self.Outputs.evaluation_results.send(study and study.results)
+        if contest is not None:
+            sources = (v for name in self._consensus() for v in contest.sources.get(name, []))
+            if agreed := [contest.data.domain.index(v) for v in dict.fromkeys(sources)]:
+                reduced = reduce_table(contest.data, agreed, "Compare Selectors")
+        recipes = [PreprocessorList(), *(contest.recipes if contest else [])]
+        self.Outputs.results.send(contest and contest.table)
+        self.Outputs.evaluation_results.send(contest and contest.results)
         self.Outputs.features.send(reduced and AttributeList(reduced.domain.attributes))
         self.Outputs.reduced_data.send(reduced)
         self.Outputs.preprocessor.send(None if row is None else recipes[row])
 
     def send_report(self) -> None:
-        names = ["n_folds", "shuffle", *["n_shuffles"] * self.shuffle]
+        if self.outcome is not None:
+            self.report_text(views.methods_paragraph(self.outcome))
+        names = ["n_folds", "shuffle", "n_shuffles"] if self.shuffle else ["n_folds", "shuffle"]
         self.report_items("Parameters", self.parameters.describe(names, {}))
         self.report_text(*self._notices())
         if self.outcome is None:
             return
-        self.report_text(self.headline.text(), self.details.text())
+        self.report_text(self.details.text())
         self.report_rows(
             "Results", self.results_view.texts(range(len(self.outcome.comparison.entries)))
         )

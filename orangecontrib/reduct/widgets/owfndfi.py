@@ -21,18 +21,25 @@ class OWFNDFI(SelectorWidget):
         SIZE,
         DELTA,
         Number(
-            "similarity_width", "Similarity width",
+            "similarity_width",
+            "Similarity width",
             "How slowly similarity fades with distance. Raising it widens the neighborhoods.",
-            0.001, 100.0, 0.05,
+            0.001,
+            100.0,
+            0.05,
+            advanced=True,
+            parameter="width",  # which is a method of every QWidget, and so no name for a setting
         ),
         Choice(
-            "dependency", "Dependency (γ)",
+            "dependency",
+            "Purity of neighborhoods",
             "Graded counts how pure each neighborhood is. Crisp, the paper's, counts only wholly "
-            "pure ones, which is 0 for most features.",
+            "pure ones, which is 0 for most features. The paper's dependency γ.",
             {"graded": "Graded", "crisp": "Crisp (paper)"},
+            advanced=True,
         ),
         EXACT,
-    )  # fmt: skip
+    )
 
     n_features_to_select = Setting(10)
     auto_n_features_to_select = Setting(False)

@@ -21,13 +21,17 @@ class OWRNRS(SelectorWidget):
         RADIUS,
         CORRELATION,
         Number(
-            "coverage", "Share of gain to keep",
+            "coverage",
+            "Share of gain to keep",
             "The first picks that hold this share of the total gain are kept. "
             "Raising it keeps more of the small gains; the paper keeps them all.",
-            0.05, 1.0, 0.01,
+            0.05,
+            1.0,
+            0.01,
+            advanced=True,
         ),
         EXACT,
-    )  # fmt: skip
+    )
 
     radius = Setting(0.35)
     auto_radius = Setting(True)

@@ -19,18 +19,27 @@ class OWSAMBFC(SelectorWidget):
     picture_type = SAMBFCPicture
     parameter_controls = (
         Number(
-            "threshold", "Overlap to cover (SU)",
+            "threshold",
+            "Overlap to count as alike",
             "How much two features must overlap before one may stand in for the other. "
-            "Raising it keeps more features.",
-            0.0, 1.0, 0.05, auto="Use the mean overlap of all pairs of features.",
+            "Raising it keeps more features. The paper's threshold on symmetric uncertainty, SU.",
+            0.0,
+            1.0,
+            0.05,
+            auto="Use the mean overlap of all pairs of features.",
+            advanced=True,
         ),
         Number(
-            "penalty", "Bar for returning",
+            "penalty",
+            "Help needed to come back",
             "How much a redundant feature must help a strong one in order to return. "
-            "Raising it brings fewer back.",
-            0.0, 100.0, 0.05,
+            "Raising it brings fewer back. The paper's penalty.",
+            0.0,
+            100.0,
+            0.05,
+            advanced=True,
         ),
-    )  # fmt: skip
+    )
 
     threshold = Setting(0.3)
     auto_threshold = Setting(True)

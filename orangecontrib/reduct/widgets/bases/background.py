@@ -26,7 +26,9 @@ class BackgroundWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
     graph_writers = [w for w in OWWidget.graph_writers if "Matplotlib" not in w.DESCRIPTION]
 
     class Error(OWWidget.Error):
-        failed = Msg("{}")
+        bad_input = Msg("{}")  # the cause and the cure
+        out_of_memory = Msg("There is not enough memory. Take fewer rows, with Data Sampler.")
+        unexpected = Msg("Unexpected {}: {}")
 
     class Warning(OWWidget.Warning):
         doubts = Msg("{}")
@@ -90,7 +92,8 @@ class BackgroundWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def _restart(self) -> None:
         self.job.cancel()
-        self.Error.failed.clear()
+        for message in (self.Error.bad_input, self.Error.out_of_memory, self.Error.unexpected):
+            message.clear()
         self.Warning.cancelled.clear()
         if (work := self._work()) is None:
             self._on_finished(None)
@@ -99,20 +102,26 @@ class BackgroundWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.progressBarInit()
         self._show_activity()
 
+    def _is_busy(self) -> bool:
+        return any(job.is_running for job in self.findChildren(Job))
+
     def _show_activity(self) -> None:
         cancelled = self.Warning.cancelled.is_shown()
         self.cancel_button.setText("Run Again" if cancelled else "Cancel")
-        self.cancel_button.setEnabled(cancelled or self.job.is_running)
+        self.cancel_button.setEnabled(cancelled or self._is_busy())
         if self.job.is_running and self.outcome is None:
             self.headline.setText("Working…")
 
     def _cancel_or_retry(self) -> None:
-        if self.job.is_running:
-            self.job.cancel()
-            self.Warning.cancelled()
-            self._on_finished(None)
-        else:
+        if self.Warning.cancelled.is_shown():
             self.settings_changed()
+        else:
+            self.Warning.cancelled()
+            self._cancel()
+
+    def _cancel(self) -> None:
+        self.job.cancel()
+        self._on_finished(None)
 
     def _on_progress(self, fraction: float, compiling: bool) -> None:
         self.progressBarSet(round(100 * fraction))
@@ -122,11 +131,11 @@ class BackgroundWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def _on_failed(self, error: Exception) -> None:
         if isinstance(error, MemoryError):
-            self.Error.failed("There is not enough memory. Take fewer rows, with Data Sampler.")
+            self.Error.out_of_memory()
         elif isinstance(error, ValueError):
-            self.Error.failed(error)
+            self.Error.bad_input(error)
         else:
-            self.Error.failed(f"{type(error).__name__}: {error}", exc_info=error)
+            self.Error.unexpected(type(error).__name__, error, exc_info=error)
         self._on_finished(None)
 
     def _on_finished(self, result: Any) -> None:

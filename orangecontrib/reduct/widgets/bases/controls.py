@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from AnyQt.QtCore import QSignalBlocker, Qt
-from AnyQt.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
+from AnyQt.QtWidgets import QComboBox, QGridLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 from Orange.widgets import gui
+from Orange.widgets.widget import OWWidget
 
 from ...core.parameters import AUTO
 from ..views.text import as_html
@@ -21,6 +22,8 @@ class Number(NamedTuple):
     high: float
     step: float
     auto: str = ""  # the tooltip of its Auto box, which is stored as auto_<name>
+    advanced: bool = False  # folded away at first
+    parameter: str = ""  # the selector's, if it is not the setting's name
 
 
 class Choice(NamedTuple):
@@ -28,56 +31,113 @@ class Choice(NamedTuple):
     label: str
     tooltip: str
     options: dict[str, str]  # the text shown for each value
+    advanced: bool = False
+    parameter: str = ""
 
 
 class Switch(NamedTuple):
     name: str
     label: str
     tooltip: str
+    advanced: bool = False
+    parameter: str = ""
+    values: tuple[object, object] = (False, True)  # the parameter's, when off and on
 
 
 Control = Number | Choice | Switch
 
 SIZE = Number(
-    "n_features_to_select", "Features to keep (k)",
-    "Raising it keeps more features: more information, but also more noise.",
-    1, 1_000_000, 1, _TUNED,
-)  # fmt: skip
+    "n_features_to_select",
+    "Features to keep",
+    "Raising it keeps more features: more information, but also more noise. The papers' k.",
+    1,
+    1_000_000,
+    1,
+    _TUNED,
+)
 RADIUS = Number(
-    "radius", "Neighborhood radius (δ)",
+    "radius",
+    "Neighborhood radius",
     "How close two rows must be to count as neighbors, as a share of a feature's range. "
-    "Raising it takes more features to tell the classes apart.", 0.0, 5.0, 0.01, _TUNED,
-)  # fmt: skip
+    "Raising it takes more features to tell the classes apart. The paper's δ.",
+    0.0,
+    5.0,
+    0.01,
+    _TUNED,
+    advanced=True,
+)
 DELTA = Number(
-    "delta", "Least similarity (δ)",
+    "delta",
+    "Least similarity",
     "How alike two rows must be to count as neighbors. "
-    "Raising it shrinks the neighborhoods, which then follow finer detail.",
-    0.01, 1.0, 0.05, _TUNED,
-)  # fmt: skip
+    "Raising it shrinks the neighborhoods, which then follow finer detail. The paper's δ.",
+    0.01,
+    1.0,
+    0.05,
+    _TUNED,
+    advanced=True,
+)
 CORRELATION = Number(
-    "max_correlation", "Bar at correlation (λ)",
-    "A feature with at least this rank correlation with a pick is barred. "
-    "Raising it lets more look-alike features in.", 0.0, 1.0, 0.05, _TUNED,
-)  # fmt: skip
+    "max_correlation",
+    "Too alike at correlation",
+    "A feature with at least this rank correlation with a pick is left out. "
+    "Raising it lets more look-alike features in. The paper's λ.",
+    0.0,
+    1.0,
+    0.05,
+    _TUNED,
+    advanced=True,
+)
 CLIP = Switch(
-    "clip_outliers", "Clip far outliers",
+    "clip_outliers",
+    "Clip far outliers",
     "Keeps one mistyped value from flattening a feature's scale. The output keeps your values.",
-)  # fmt: skip
+    advanced=True,
+)
+FACE_VALUE = Switch(
+    "codes_at_face_value",
+    "Take codes such as 99 at face value",
+    "A value far from all others, such as 99 among answers from 1 to 5, is scored as missing. "
+    "Check this if such values are real. The output keeps your values.",
+    advanced=True,
+    parameter="codes_as_missing",
+    values=(True, False),
+)
 EXACT = Switch(
-    "exact", "Never sample (exact, slow)",
+    "exact",
+    "Never sample (exact, slow)",
     "Above 10,000 rows, scores are estimated from a sample. Check this to use every row.",
-)  # fmt: skip
+    advanced=True,
+    parameter="n_centers",
+    values=(AUTO, None),
+)
 
 
 class Controls(QWidget):
     """A grid of controls bound to the widget's settings."""
 
-    def __init__(self, widget: Any, specs: Sequence[Control], changed: Callable[[], None]) -> None:
+    def __init__(
+        self, widget: OWWidget, specs: Sequence[Control], changed: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.widget, self.specs, self.changed = widget, {spec.name: spec for spec in specs}, changed
         self._rows: dict[str, list[QWidget]] = {}
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
+        plain, self.advanced = QWidget(), QWidget(visible=False)
+        grids = [QGridLayout(part) for part in (plain, self.advanced)]
+        self.advanced_button = QToolButton(
+            text="Advanced",
+            checkable=True,
+            autoRaise=True,
+            arrowType=Qt.RightArrow,
+            toolButtonStyle=Qt.ToolButtonTextBesideIcon,
+            toggled=self._show_advanced,
+        )
+        layout = QVBoxLayout(self)
+        for part in (plain, self.advanced_button, self.advanced):
+            layout.addWidget(part)
+        for each in (layout, *grids):
+            each.setContentsMargins(0, 0, 0, 0)
+        self.advanced_button.setVisible(any(spec.advanced for spec in specs))
         for row, spec in enumerate(specs):
             if isinstance(spec, Switch):
                 cells = [gui.checkBox(None, widget, spec.name, spec.label, callback=changed)]
@@ -85,17 +145,32 @@ class Controls(QWidget):
                 fields = self._spin(spec) if isinstance(spec, Number) else [self._combo(spec)]
                 cells = [QLabel(spec.label), *fields]
             for column, cell in enumerate(cells):
-                grid.addWidget(cell, row, column, 1, 3 - column if cell is cells[-1] else 1)
+                grids[spec.advanced].addWidget(
+                    cell, row, column, 1, 3 - column if cell is cells[-1] else 1
+                )
                 cell.setToolTip(cell.toolTip() or as_html(spec.tooltip))
             self._rows[spec.name] = cells
+
+    def _show_advanced(self, is_open: bool) -> None:
+        self.advanced_button.setArrowType(Qt.DownArrow if is_open else Qt.RightArrow)
+        self.advanced.setVisible(is_open)
 
     def _spin(self, spec: Number) -> list[QWidget]:
         whole = isinstance(spec.step, int)
         spin = gui.spin(
-            None, self.widget, spec.name, spec.low, spec.high, spec.step, callback=self.changed,
-            spinType=int if whole else float, decimals=None if whole else 3, keyboardTracking=False,
-            alignment=Qt.AlignRight, controlWidth=72,
-        )  # fmt: skip
+            None,
+            self.widget,
+            spec.name,
+            spec.low,
+            spec.high,
+            spec.step,
+            callback=self.changed,
+            spinType=int if whole else float,
+            decimals=None if whole else 3,
+            keyboardTracking=False,
+            alignment=Qt.AlignRight,
+            controlWidth=72,
+        )
         if not spec.auto:
             return [spin, QWidget()]
 
@@ -134,6 +209,16 @@ class Controls(QWidget):
     def value(self, name: str) -> Any:
         return AUTO if self.is_auto(name) else getattr(self.widget, name)
 
+    def parameters(self) -> dict[str, object]:
+        """The values, under the names of the selector's parameters."""
+        found = {}
+        for name, spec in self.specs.items():
+            value = self.value(name)
+            found[spec.parameter or name] = (
+                spec.values[value] if isinstance(spec, Switch) else value
+            )
+        return found
+
     def show_only(self, names: Sequence[str]) -> None:
         for name, cells in self._rows.items():
             for cell in cells:
@@ -156,7 +241,9 @@ class Controls(QWidget):
         self.changed()
 
     def describe_auto(self, chosen: dict[str, Any]) -> str:
-        values = [f"{self.specs[n].label} = {chosen[n]:.3g}" for n in filter(self.is_auto, chosen)]
+        values = [
+            f"{self.specs[n].label.lower()} {chosen[n]:.3g}" for n in filter(self.is_auto, chosen)
+        ]
         return f"Auto chose: {'; '.join(values)}." if values else ""
 
     def describe(self, names: Sequence[str], chosen: dict[str, Any]) -> list[tuple[str, str]]:

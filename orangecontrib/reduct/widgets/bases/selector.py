@@ -1,11 +1,14 @@
 """The widget that every selector shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QPushButton, QWidget
 from Orange.base import Learner, Model
 from Orange.data import Table
+from Orange.evaluation import Results
 from Orange.preprocess.preprocess import Preprocess
 from Orange.preprocess.score import Scorer
 from Orange.widgets import gui
@@ -13,34 +16,55 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import AttributeList, Input, Msg, Output
 
+from ...core.parameters import SIZE
+from ...core.wording import listed
+from ...evaluation.bench import Recipe
 from ...preprocess import SelectFeatures, SelectingLearner, SelectorScorer
-from ...preprocess.preprocessor import chain
+from ...preprocess.judge import judge_for
+from ...preprocess.outputs import evaluation_results, scores_table
+from ...preprocess.preprocessor import chain, named_columns, recipe_name
 from ...selectors.base import Selector
 from ..guard.panel import LeakGuard
 from ..plots.curve import CurvePlot
 from ..plots.picture import Picture
+from ..tasks.assessing import Assessment, ChanceTest, assess, check_against_chance, source_names
 from ..tasks.job import Job
-from ..tasks.selecting import SIZE, Assessment, Outcome, Request, assess, select
+from ..tasks.mailbox import Mailbox
+from ..tasks.selecting import Outcome, Request, select
+from ..tasks.warmup import warm_up_selector
+from ..views import sentences
 from ..views.explanation import Explanation
+from ..views.features import ADJUSTED_P, ALWAYS, Findings
+from ..views.images import ImageMenu
+from ..views.methods import methods_paragraph
 from ..views.text import TextLabel, as_html
 from .background import BackgroundWidget
-from .controls import CLIP, Control, Controls
+from .controls import CLIP, FACE_VALUE, Control, Controls
+from .say import Say
+from .validating import ValidationControls
 
-# The settings that are not named after their parameter; `width` is a method of every QWidget.
-_PARAMETERS = {"exact": "n_centers", "similarity_width": "width"}
+_CURVE = "Score Curve"
 
 
 class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg]
-    """A subclass declares its selector, its controls with their settings, and its picture."""
+    """A subclass declares its selector, its controls with their settings, and its pictures."""
 
     selector_type: ClassVar[type[Selector]]
     parameter_controls: ClassVar[Sequence[Control]]
     picture_type: ClassVar[type[Picture]]
+    more_pictures: ClassVar[Mapping[str, type[Picture]]] = {}  # by the title of their tabs
+    has_steps: ClassVar[bool] = True
 
     clip_outliers = Setting(True)
+    codes_at_face_value = Setting(False)
     show_curve = Setting(True)
+    scoring = Setting("")
+    group_kind = Setting("auto", schema_only=True)
+    group_column = Setting("", schema_only=True)
+    always_keep = Setting([], schema_only=True)
+    never_use = Setting([], schema_only=True)
 
-    graph_name = "explanation.graph"
+    graph_name = "image_menu.graph"
 
     class Inputs:
         data = Input("Data", Table, default=True)
@@ -56,64 +80,106 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         learner = Output("Learner", Learner, dynamic=False)
         model = Output("Model", Model, dynamic=False)
         scorer = Output("Scorer", Scorer, dynamic=False)
+        evaluation_results = Output("Evaluation Results", Results, dynamic=False)
+        data_with_folds = Output("Data with Folds", Table, dynamic=False, explicit=True)
 
     class Warning(BackgroundWidget.Warning):
         leak = Msg(
             "Test and Score will report too high an accuracy: these features were chosen with "
             "the rows that it tests on. Give it the original data, and this widget's Preprocessor."
         )
-        no_curve = Msg("There is no accuracy curve: {}")
+        no_curve = Msg("There is no curve: {}")
         no_model = Msg("There is no model: {}")
+        no_chance_test = Msg("The features could not be tested against chance: {}")
+        not_ranked = Msg("Rank shows 0 for every feature, as its data cannot be scored. {}")
 
     def __init__(self) -> None:
         super().__init__()
-        self.upstream: Any = None
-        self.learner: Any = None
+        self.upstream: Recipe = None
+        self.learner: Learner | None = None
         self.assessment: Assessment | None = None  # of the result shown
+        self.chance_test: ChanceTest | None = None
         self._last_assessment: Assessment | None = None
-        self._sent: tuple | None = None
-        self.curve_job, self.model_job = Job(self), Job(self)
+        self._sent_recipe: tuple | None = None
+        self._sent_outcome: Outcome | None = None
+        self._sent_folds: Table | None = None
+        self.curve_job, self.chance_job, self.model_job = Job(self), Job(self), Job(self)
         self.curve_job.finished.connect(self._on_assessed)
         self.curve_job.failed.connect(self._on_assessment_failed)
         self.curve_job.progressed.connect(self._on_curve_progress)
-        self.model_job.finished.connect(self.Outputs.model.send)
+        self.chance_job.finished.connect(self._on_chance_tested)
+        self.chance_job.failed.connect(self._on_chance_test_failed)
+        self.model_job.finished.connect(self._on_model_fitted)
         self.model_job.failed.connect(self._on_model_failed)
-        self._build()
+        self._scorer_news = Mailbox(self._on_scorer_reported)
+        self._build_controls()
+        self._build_main_area()
         self._show()
         self._send()
+        warm_up_selector(self.selector_class()())
 
-    def _build(self) -> None:
-        specs = [*self.parameter_controls, CLIP]
-        self.parameters = Controls(self, specs, self.settings_changed)
+    def _build_controls(self) -> None:
+        specs = [*self.parameter_controls, CLIP, FACE_VALUE]
+        self.parameters, self.say = (
+            Controls(self, specs, self.settings_changed),
+            Say(self, self.settings_changed),
+        )
         self.parameters_box = gui.vBox(self.controlArea, "Selection")
         self.parameters_box.layout().addWidget(self.parameters)
-        box = gui.vBox(self.controlArea, "Accuracy")
+        self.parameters_box.layout().addWidget(self.say)
+        self.say.refresh()
+        box = gui.vBox(self.controlArea, "How Well It Predicts")
+        tooltip = (
+            "Selects anew in each fold. Uses the connected learner, or else nearest neighbors."
+        )
         gui.checkBox(
-            box, self, "show_curve", "Cross-validate (selects in each fold)", callback=self._assess,
-            tooltip=as_html("Uses the connected learner, or else kNN on scaled features."),
-        )  # fmt: skip
-        self.curve_plot = CurvePlot()
+            box,
+            self,
+            "show_curve",
+            "Cross-validate",
+            callback=self._assess,
+            tooltip=as_html(tooltip),
+        )
+        self.validation = ValidationControls(self, self.settings_changed, self._on_metric_chosen)
+        self.curve_plot, self.cut_hint = CurvePlot(), TextLabel()
         self.curve_plot.cut_moved.connect(self._on_cut_moved)
+        box.layout().addWidget(self.validation)
         box.layout().addWidget(self.curve_plot, 1)
+        box.layout().addWidget(self.cut_hint)
+
+    def _build_main_area(self) -> None:
+        self.leave_out_button = QPushButton(
+            autoDefault=False, visible=False, clicked=self._leave_out
+        )
         self.guard, self.details = LeakGuard(self), TextLabel()
-        self.explanation = Explanation(self.picture_type())
+        kinds = {"Why These Features": self.picture_type, **self.more_pictures}
+        self.explanation = Explanation(
+            {title: kind() for title, kind in kinds.items()}, self.has_steps
+        )
         self.explanation.tuning_plot.cell_picked.connect(self.parameters.fix)
-        self.mainArea.layout().addWidget(self.guard)
-        self.mainArea.layout().addWidget(self.details)
-        self.mainArea.layout().addWidget(self.explanation, 1)
+        self.explanation.table.view.model().toggled.connect(self._on_box_toggled)
+        self.image_menu = ImageMenu(self, self._plots, self.explanation.tabs.currentWidget)
+        layout = self.mainArea.layout()
+        layout.insertWidget(1, self.leave_out_button, alignment=Qt.AlignLeft)
+        layout.addWidget(self.guard)
+        layout.addWidget(self.details)
+        layout.addWidget(self.explanation, 1)
 
     @Inputs.data
     @check_sql_input
     def set_data(self, data: Table | None) -> None:
         self.data = data
+        self.validation.show_data(data)
 
     @Inputs.preprocessor
-    def set_preprocessor(self, preprocessor: Any) -> None:
+    def set_preprocessor(self, preprocessor: Recipe) -> None:
         self.upstream = preprocessor
 
     @Inputs.learner
-    def set_learner(self, learner: Any) -> None:
+    def set_learner(self, learner: Learner | None) -> None:
         self.learner = learner
+
+    # Selecting
 
     def selector_class(self) -> type[Selector]:
         return self.selector_type
@@ -121,132 +187,261 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
     def _control_names(self) -> list[str]:
         """The controls that apply to the selector."""
         taken = self.selector_class()().get_params()
-        return [name for name in self.parameters.specs if _PARAMETERS.get(name, name) in taken]
+        return [
+            name
+            for name, spec in self.parameters.specs.items()
+            if (spec.parameter or name) in taken
+        ]
 
     def selector(self) -> Selector:
-        selector = self.selector_class()()
-        values = {_PARAMETERS.get(n, n): self.parameters.value(n) for n in self.parameters.specs}
-        values["n_centers"] = None if values.get("n_centers") else "auto"
+        selector, values = (
+            self.selector_class()(),
+            self.parameters.parameters() | self.say.parameters(),
+        )
         return selector.set_params(**{n: values[n] for n in selector.get_params() if n in values})
 
     def _work(self) -> Callable[[], Outcome] | None:
         self.curve_job.cancel()
+        self.chance_job.cancel()
         self.assessment = None
         self.parameters.show_only(self._control_names())
         if self.data is None:
-            self._last_assessment = None
+            self._last_assessment = self.chance_test = None
             return None
-        request = Request(self.data, self.upstream, self.selector(), self.guard.earlier_selector())
+        groups, reduced_by = self.validation.groups(), self.guard.earlier_selector()
+        request = Request(self.data, self.upstream, self.selector(), groups, reduced_by)
         return partial(select, request, self.outcome)
 
-    def _chosen(self) -> dict[str, Any]:
-        """The values that Auto stands for."""
-        return {} if self.outcome is None else self.outcome.selection.chosen
+    def _cancel(self) -> None:
+        for job in (self.curve_job, self.chance_job):
+            job.cancel()
+        if self.job.is_running:
+            super()._cancel()
+        else:  # the selection stands
+            if self.model_job.is_running:
+                self.model_job.cancel()
+                self.Outputs.model.send(None)
+            self._show_findings()
 
-    def _show(self) -> None:
-        outcome: Outcome | None = self.outcome
-        self.assessment = None
-        self.show_doubts([*outcome.table_doubts, *outcome.selection.doubts()] if outcome else [])
-        self.parameters.show_only(self._control_names())
-        self.parameters.show_chosen(self._chosen())
-        self.explanation.show_outcome(outcome)
+    def _on_box_toggled(self, title: str, row: int) -> None:
+        if self.outcome is None:
+            return
+        name = self.outcome.listing.sources[row]
+        if name in (self.always_keep if title == ALWAYS else self.never_use):
+            self.say.change(free=[name])
+        elif title == ALWAYS:
+            self.say.change(always=[name])
+        else:
+            self.say.change(never=[name])
+
+    def _giveaway_names(self) -> list[str]:
+        if self.outcome is None or self.outcome.giveaway is None:
+            return []
+        if self.assessment is not None and self.assessment.without is not None:
+            return self.assessment.without.names
+        return source_names(self.outcome.giveaway, self.outcome.listing)
+
+    def _leave_out(self) -> None:
+        self.say.change(never=self._giveaway_names())
+
+    def _on_cut_moved(self, size: int) -> None:
+        self.parameters.fix({SIZE: size})
+
+    # Assessing, in the background
+
+    def _on_metric_chosen(self) -> None:
         self._assess()
+        self.commit.deferred()  # the built-in learner is trained for the metric
 
     def _assess(self) -> None:
         self.curve_job.cancel()
         self.Warning.no_curve.clear()
         self.assessment = None
         if self.outcome is not None and self.show_curve and not self.job.is_running:
-            self.curve_job.start(partial(assess, self.outcome, self.learner, self._last_assessment))
-        self._show_assessment()
+            work = partial(assess, self.outcome, self.learner, self.scoring, self._last_assessment)
+            self.curve_job.start(work)
+        self._show_findings()
+
+    def _test_against_chance(self) -> None:
+        outcome = self.outcome
+        self.Warning.no_chance_test.clear()
+        if outcome is None or (self.chance_test and self.chance_test.suits(outcome.request)):
+            return
+        self.chance_test = None
+        # Features that were already chosen by the target would all seem to beat chance.
+        if not outcome.request.reduced_by and ADJUSTED_P not in outcome.listing.parts:
+            self.chance_job.start(partial(check_against_chance, outcome.request))
 
     def _on_curve_progress(self, fraction: float, _compiling: bool) -> None:
         self.curve_plot.show_progress(fraction)
 
     def _on_assessed(self, assessment: Assessment) -> None:
         self.assessment = self._last_assessment = assessment
-        self._show_assessment()
-        self.explanation.show_folds(assessment.curve)
+        self._show_findings()
 
     def _on_assessment_failed(self, error: Exception) -> None:
         self.Warning.no_curve(error)
-        self._show_assessment()
+        self._show_findings()
 
-    def _show_assessment(self) -> None:
-        outcome, assessment = self.outcome, self.assessment
+    def _on_chance_tested(self, test: ChanceTest) -> None:
+        self.chance_test = test
+        self._show_findings()
+
+    def _on_chance_test_failed(self, error: Exception) -> None:
+        self.Warning.no_chance_test(error)
+        self._show_findings()
+
+    # Showing
+
+    def _chosen(self) -> dict[str, float]:
+        """The values that Auto stands for."""
+        return {} if self.outcome is None else self.outcome.selection.chosen
+
+    def _findings(self, outcome: Outcome) -> Findings:
+        curve = None if self.assessment is None else self.assessment.curve
+        return Findings.of(outcome.listing, curve, self.chance_test)
+
+    def _show(self) -> None:
+        outcome: Outcome | None = self.outcome
+        doubts = [*outcome.table_doubts, *outcome.selection.doubts()] if outcome else []
+        self.show_doubts([*doubts, *self.say.doubts(), *self.validation.doubts()])
+        self.parameters.show_only(self._control_names())
+        self.parameters.show_chosen(self._chosen())
+        self._test_against_chance()
+        self._assess()
+        self.explanation.show_outcome(outcome)
+
+    def _show_findings(self) -> None:
+        """All that changes as the work in the background comes in."""
+        outcome, assessment, names = self.outcome, self.assessment, self._giveaway_names()
+        self.leave_out_button.setText(f"Leave Out {listed(names, len(names))}".replace("&", "&&"))
+        self.leave_out_button.setVisible(bool(names))
+        can_cut = SIZE in self._control_names()
+        self.cut_hint.setText(
+            "Drag the cut to keep more or fewer." if can_cut and assessment else ""
+        )
+        self._show_activity()
         if outcome is None:
-            self.headline.setText("Connect data with a class." if self.data is None else "")
+            self.headline.setText("Connect data with a target." if self.data is None else "")
             self.details.setText("")
             self.curve_plot.show_curve(None)
+            self.explanation.table.clear()
             return
-        headline, details = outcome.selection.summary(), outcome.selection.remarks()
-        if assessment is not None:
-            details.insert(0, assessment.sentence())
-            if not assessment.curve.beats_chance:
-                headline += " They do not predict the class better than chance."
-        elif self.curve_job.is_running:
-            details.insert(0, "Cross-validating…")
+        self.headline.setText(sentences.headline(outcome, assessment))
+        self.details.setText(" ".join(filter(None, self._details(outcome))))
+        if not self.curve_job.is_running:
+            self.curve_plot.show_curve(assessment, outcome.selection.size, can_cut)
+        selector = outcome.stages[-1].step.selector
+        say = (set(named_columns(selector, name)) for name in ("always_keep", "never_use"))
+        self.explanation.table.show_listing(outcome.listing, self._findings(outcome), *say)
+        if outcome is self._sent_outcome:
+            self._send_findings()
+
+    def _details(self, outcome: Outcome) -> list[str]:
+        details = ["Cross-validating…"] if self.curve_job.is_running else []
+        if self.assessment is not None:
+            details += sentences.how_measured(outcome, self.assessment)
+        details += sentences.preparation_remarks(outcome)
+        details.append(sentences.nothing_together(outcome.bench.study))
         details.append(self.parameters.describe_auto(self._chosen()))
         if outcome.selection.n_centres is not None:
-            details.append("For the exact run, check “Never sample”.")
-        self.headline.setText(headline)
-        self.details.setText(" ".join(filter(None, details)))
-        if assessment is not None or not self.curve_job.is_running:
-            self.curve_plot.show_curve(
-                assessment, outcome.selection.size, SIZE in self._control_names()
-            )
+            details.append("For the exact run, check “Never sample” under Advanced.")
+        return details
 
-    def _on_cut_moved(self, size: int) -> None:
-        self.parameters.fix({SIZE: size})
+    def _plots(self) -> dict[str, QWidget]:
+        plots = self.explanation.plots()
+        return plots if self.assessment is None else {**plots, _CURVE: self.curve_plot}
+
+    def save_graph(self) -> None:
+        self.image_menu.choose(super().save_graph)
+
+    # Sending
 
     def _send(self) -> None:
         outcome: Outcome | None = self.outcome
-        selector = self.selector()
-        recipe = chain(self.upstream, SelectFeatures(selector))
-        learner = None if self.learner is None else SelectingLearner(recipe, self.learner)
+        selector, groups = self.selector(), self.validation.groups()
+        recipe = chain(self.upstream, SelectFeatures(selector, groups))
+        learner = SelectingLearner(
+            recipe, judge_for(recipe, self.scoring) if self.learner is None else self.learner
+        )
         # Sending the same recipe again would make Test and Score start over.
-        name = learner and learner.name  # a renamed learner is the same object
-        state = (type(selector), selector.get_params(), self.upstream, self.learner, name)
-        if state != self._sent:
-            self._sent = state
+        judge = self.scoring if self.learner is None else self.learner
+        state = (
+            type(selector),
+            selector.get_params(deep=False),
+            groups,
+            self.upstream,
+            judge,
+            learner.name,
+        )
+        if state != self._sent_recipe:
+            self._sent_recipe = state
+            self.Warning.not_ranked.clear()
             self.Outputs.preprocessor.send(recipe)
-            self.Outputs.scorer.send(SelectorScorer(recipe))
+            self.Outputs.scorer.send(SelectorScorer(recipe, self._scorer_news.put))
             self.Outputs.learner.send(learner)
+        folded = None if outcome is None else outcome.data_with_folds
+        if folded is None or folded is not self._sent_folds:
+            self.Outputs.data_with_folds.send(folded)
+        self._sent_outcome, self._sent_folds = outcome, folded
         reduced = None if outcome is None else outcome.reduced
         self.Outputs.reduced_data.send(reduced)
-        self.Outputs.scores.send(None if outcome is None else outcome.scores)
         self.Outputs.features.send(
             None if reduced is None else AttributeList(reduced.domain.attributes)
         )
+        self._send_findings()
         self.model_job.cancel()
         self.Warning.no_model.clear()
         self.Outputs.model.send(None)
-        if outcome is not None and learner is not None:
+        if outcome is not None and outcome.selection.size:
             self.Outputs.model.invalidate()
             self.model_job.start(partial(learner.fit_reduced, outcome.request.data, reduced))
 
+    def _send_findings(self) -> None:
+        outcome, scores, results = self._sent_outcome, None, None
+        if outcome is not None:
+            scores = scores_table(outcome.listing, self._findings(outcome).numbers())
+        if outcome is not None and (assessment := self.assessment) is not None:
+            curve, judge = assessment.curve, assessment.learner
+            name = (
+                f"{recipe_name(outcome.request.recipe)} + {'kNN' if judge is None else judge.name}"
+            )
+            table, study = outcome.request.data, curve.bench.study
+            results = evaluation_results(table, study, curve.folds, {name: curve.prediction})
+        self.Outputs.scores.send(scores)
+        self.Outputs.evaluation_results.send(results)
+
+    def _on_model_fitted(self, model: Model) -> None:
+        self.Outputs.model.send(model)
+        self._show_activity()
+
     def _on_model_failed(self, error: Exception) -> None:
         self.Warning.no_model(error)
-        self.Outputs.model.send(None)
+        self._on_model_fitted(None)
+
+    def _on_scorer_reported(self, problem: str) -> None:
+        self.Warning.not_ranked(problem, shown=bool(problem))
 
     def send_report(self) -> None:
-        self.report_items("Parameters", self._described())
+        if self.outcome is not None:
+            self.report_text(methods_paragraph(self.outcome, self.assessment))
         self.report_text(*self._notices())
+        self.report_items(
+            "Parameters", self.parameters.describe(self._control_names(), self._chosen())
+        )
         if self.outcome is None:
             return
-        self.report_text(self.headline.text(), self.details.text())
+        self.report_text(self.headline.text())
         self.report_rows(
             "Features kept", self.explanation.table.view.texts(self.outcome.selection.selected)
         )
-        for title, plot in self.explanation.plots_to_report().items():
-            self.report_plot(title, plot)
-        if self.assessment is not None:
-            self.report_plot("Accuracy", self.curve_plot.graph)
-
-    def _described(self) -> list[tuple[str, str]]:
-        return self.parameters.describe(self._control_names(), self._chosen())
+        for title, plot in self._plots().items():
+            if plot is not self.explanation.replay:
+                self.report_plot(title, plot.graph)
 
     def onDeleteWidget(self) -> None:
         self.guard.stop()
-        self.outcome = self.assessment = self._last_assessment = self.data = None
+        self.outcome = self.assessment = self._last_assessment = self.chance_test = self.data = None
+        self._sent_outcome = self._sent_folds = None
+        self.validation.show_data(None)
         super().onDeleteWidget()

@@ -24,17 +24,15 @@ class BoxPlot(Canvas):
     def draw(self) -> None:
         if (comparison := self._comparison) is None:
             return
-        panel, chance = self.panels[0], 100 * comparison.folds.chance
-        metric = comparison.folds.metric.capitalize()
-        panel.label(x=f"{metric} in each fold (%), over all learners: ◆ mean, ┊ majority class")
-        panel.rows([entry.name for entry in comparison.entries], width=240)
-        panel.rule(chance, 90, GRAY, Qt.DotLine)
+        panel, metric = self.panels[0], comparison.folds.metric
+        scale, unit = (100, " (%)") if metric.is_percentage else (1, "")
+        chance = scale * comparison.folds.chance
         ends: list[float] = []
         for row, entry in enumerate(comparison.entries):
             if (overall := entry.overall) is None:
                 continue
             low, first, median, third, high = np.percentile(
-                100 * overall.folds, [0, 25, 50, 75, 100]
+                scale * overall.folds, [0, 25, 50, 75, 100]
             )
             color = BLUE if row else GRAY
             panel.line([low, first, third, high], [row] * 4, color, connect="pairs")
@@ -43,11 +41,17 @@ class BoxPlot(Canvas):
                 pg.BarGraphItem(**box, brush=faded(color, 0.35), pen=pg.mkPen(color, width=2))
             )
             panel.line([median] * 2, [row - 0.275, row + 0.275], color, 3)
-            panel.dots([100 * overall.mean], [row], panel.ink, "d", 11)
+            panel.dots([scale * overall.mean], [row], panel.ink, "d", 11)
             ends += [low, high]
-        if not ends or min(ends) - chance < 15:  # from further off, it would squeeze the boxes
+        caption = f"{metric.title} in each fold{unit}, over all learners: ◆ all folds"
+        # From further off than the boxes are wide, the line for guessing would squeeze them.
+        if not ends or min(abs(end - chance) for end in ends) < np.ptp(ends):
+            panel.rule(chance, 90, GRAY, Qt.DotLine)
+            caption += ", ┊ guessing"
             ends.append(chance)
-        panel.setXRange(min(ends) - 0.5, max(ends) + 0.5, padding=0.03)
+        panel.label(x=caption)
+        panel.rows([entry.name for entry in comparison.entries], width=240)
+        panel.setXRange(min(ends) - 0.005 * scale, max(ends) + 0.005 * scale, padding=0.03)
         if self._current is not None:
             panel.mark_row(self._current)
 

@@ -1,12 +1,13 @@
-"""Cross-validated accuracy against the number of features, with the cut."""
+"""The cross-validated score against the number of features, with the cut."""
 
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import Qt, Signal
+from matplotlib.ticker import MaxNLocator
 
-from ..tasks.selecting import Assessment
+from ..tasks.assessing import Assessment
 from .canvas import Canvas
 from .colors import BLUE, GRAY, GREEN, VERMILION, faded
 
@@ -36,33 +37,42 @@ class CurvePlot(Canvas):
         if self.assessment is None or not (curve := self.assessment.curve).points:
             panel.say(self._waiting)
             return
-        sizes = np.array(list(curve.points))
-        means, spreads = 100 * np.transpose([(e.mean, e.spread) for e in curve.points.values()])
-        lower, upper = np.maximum(0, means - spreads), np.minimum(100, means + spreads)
+        metric, sizes = curve.folds.metric, np.array(list(curve.points))
+        scale = 100 if metric.is_percentage else 1
+        points = [(estimate.mean, *estimate.interval) for estimate in curve.points.values()]
+        means, lower, upper = scale * np.transpose(points)
         optimistic = self.assessment.request.reduced_by is not None
         panel.label(
             "Optimistic: input already reduced" if optimistic else "",
-            x="Features (drag the cut)" if self._movable else "Features",
-            y=f"{curve.folds.metric.capitalize()} (%)",
+            x="Features kept",
+            y=f"{metric.title} (%)" if metric.is_percentage else metric.title,
         )
         edges = [pg.PlotCurveItem(sizes, edge) for edge in (lower, upper)]
         panel.addItem(pg.FillBetweenItem(*edges, brush=faded(BLUE, 0.22)))
         panel.line(sizes, means, BLUE)
         panel.dots(sizes, means, BLUE, size=5)
-        last, levels = max(sizes[-1], self._size, 2), [100 * curve.chance]
-        panel.rule(levels[0], 0, GRAY, Qt.DotLine)
+        last, levels = max(sizes[-1], self._size, 2), {"guessing": scale * curve.chance}
+        panel.rule(levels["guessing"], 0, GRAY, Qt.DotLine)
         if curve.all_features is not None:
-            levels.append(100 * curve.all_features.mean)
-            panel.rule(levels[1], 0, GREEN)
-            panel.text("all features", last, levels[1], (1, levels[1] >= levels[0]))
-        panel.text("majority class", last, levels[0], (1, not 0 <= levels[-1] - levels[0] < 8))
-        low, high = min(*lower, *levels), max(*upper, *levels)
-        margin = 0.11 * max(high - low, 10)
+            levels["all features"] = scale * curve.all_features.mean
+            panel.rule(levels["all features"], 0, GREEN)
+        for place, name in enumerate(sorted(levels, key=levels.__getitem__)):
+            panel.text(name, last, levels[name], (1, place))  # the lower one under its line
+        low, high = min(*lower, *levels.values()), max(*upper, *levels.values())
+        # A wide enough span, or the wobbles of noise would look like peaks.
+        least = 0.3 * (scale if metric.sign > 0 else high)
+        margin = 0.13 * (high - low) + max(0, least - (high - low)) / 2
+        low, high = low - margin, high + margin
         panel.setRange(xRange=(1, last), padding=0.04)
-        panel.setYRange(low - margin, high + margin, padding=0)
-        step = next(s for s in (1, 2, 5, 10, 20, 50, 100, 10 ** len(str(last))) if last / s <= 7)
-        panel.getAxis("bottom").setTicks([[(at, str(at)) for at in range(step, last + 1, step)]])
-        panel.getAxis("left").setTicks([[(at, str(at)) for at in range(0, 101, 10)]])
+        panel.setYRange(low, high, padding=0)
+        for side, ticks in (
+            ("bottom", MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(1, last)),
+            ("left", MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)),
+        ):
+            most = scale if side == "left" and metric.sign > 0 else np.inf
+            panel.getAxis(side).setTicks(
+                [[(at, f"{at:,.10g}") for at in np.round(ticks, 12) if at <= most]]
+            )
         self.cut = panel.rule(self._size, 90, VERMILION, Qt.SolidLine)
         if self._movable:
             self.cut.setMovable(True)

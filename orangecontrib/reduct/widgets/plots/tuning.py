@@ -54,7 +54,7 @@ class TuningPlot(Canvas):
         (x_name, xs), (y_name, ys) = axes[across], axes[1 - across] if len(axes) > 1 else ("", [""])
         sizes = "" if SIZE.name in tuning.grid else " (and features kept)"
         panel.label(
-            f"Tuning scores in %{sizes}: not an estimate of accuracy. Click a cell to use it.",
+            f"{tuning.metric.title} in tuning (%){sizes}: not an estimate of accuracy",
             x=_LABELS[x_name], y=_LABELS.get(y_name, ""),
         )  # fmt: skip
         panel.rows([str(value) for value in ys], least=1)

@@ -1,109 +1,112 @@
-"""A selector widget's work, as plain functions that run off the GUI thread."""
+"""A selector widget's selection, which runs off the GUI thread."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from Orange.data import Table
 
-from ...core.parameters import AUTO
+from ...core.grouping import GroupChoice
+from ...core.parameters import AUTO, SIZE
 from ...core.progress import stage
-from ...core.wording import counted
-from ...evaluation.curve import Curve, trace_curve
+from ...evaluation.bench import Recipe
+from ...evaluation.giveaways import Giveaway, find_giveaway
 from ...preprocess import SelectFeatures
-from ...preprocess.outputs import scores_table
-from ...preprocess.preprocessor import apply_quietly, chain, reduce_table
-from ...preprocess.problem import TableProblem
-from ...preprocess.tables import check_table, misread_columns, table_doubts
+from ...preprocess.bench import TableBench
+from ...preprocess.listing import Listing, list_features
+from ...preprocess.outputs import with_folds
+from ...preprocess.preprocessor import Stage, chain, group_choice, run_chain
+from ...preprocess.tables import check_table, misread_columns, table_doubts, to_dataset
 from ...selectors.base import Selector
 from ...selectors.selection import Selection
-from ...validation.judges import Standard
-
-SIZE = "n_features_to_select"
-_LEAST_REACH = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
     data: Table
-    upstream: Any  # a preprocessor, or None
+    upstream: Recipe
     selector: Selector
-    reduced_by: str | None  # the selector that has already chosen the data's features
+    groups: GroupChoice
+    reduced_by: str | None  # what has already chosen the data's features by its target
 
     @property
-    def recipe(self) -> Any:
-        return chain(self.upstream, SelectFeatures(self.selector))
+    def recipe(self) -> Recipe:
+        return chain(self.upstream, SelectFeatures(self.selector, self.groups))
+
+    def has_rows_of(self, other: "Request") -> bool:
+        """Whether the data and its groups are the same."""
+        return self.data is other.data and group_choice(self.recipe) == group_choice(other.recipe)
 
     def new_size(self, earlier: "Request") -> int | None:
         """The size asked for, if nothing else can make the search differ from the earlier one."""
-        if self.data is not earlier.data or self.upstream is not earlier.upstream:
+        if not self.has_rows_of(earlier) or self.upstream is not earlier.upstream:
             return None
-        now, before = self.selector.get_params(), earlier.selector.get_params()
+        now, before = self.selector.get_params(deep=False), earlier.selector.get_params(deep=False)
         size, _ = now.pop(SIZE, AUTO), before.pop(SIZE, None)
-        same = type(self.selector) is type(earlier.selector) and now == before
-        return size if same and size != AUTO and now.get("delta") != AUTO else None
+        is_same = type(self.selector) is type(earlier.selector) and now == before
+        is_tuned = any(
+            rule.grid and now.get(n) == AUTO for n, rule in self.selector.allowed.items()
+        )
+        return size if is_same and size != AUTO and not is_tuned else None
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     request: Request
-    table: Table  # what the selector saw, after the upstream preprocessor
+    stages: list[Stage]
     selection: Selection
-    reduced: Table
-    scores: Table
+    listing: Listing
+    giveaway: Giveaway | None
     table_doubts: list[str]
+    bench: TableBench
+    data_with_folds: Table | None
+
+    @property
+    def table(self) -> Table:
+        """What the selector saw, after the upstream preprocessor."""
+        return self.stages[-1].given
+
+    @property
+    def reduced(self) -> Table:
+        return self.stages[-1].result
+
+
+def _run(request: Request, earlier: Outcome | None) -> list[Stage]:
+    size = earlier and request.new_size(earlier.request)
+    if earlier and size and earlier.selection.reaches(size):
+        *stages, (step, given, _, _) = earlier.stages
+        step = SelectFeatures(replace(step.selector, **{SIZE: size}), step.groups)
+        selection = earlier.selection.resized(size)
+        return [*stages, Stage(step, given, selection, step.reduce(given, selection))]
+    check_table(request.data)
+    try:
+        return run_chain(request.recipe, request.data)
+    except ValueError as error:
+        raise ValueError(" ".join([*misread_columns(request.data), str(error)])) from error
+
+
+def _folded(bench: TableBench) -> Table | None:
+    try:
+        return with_folds(bench.table, bench.study)
+    except ValueError:  # the rows cannot be split, which the curve's message explains
+        return None
+
+
+def giveaway_in(reduced: Table) -> Giveaway | None:
+    return find_giveaway(to_dataset(reduced))
 
 
 def select(request: Request, earlier: Outcome | None) -> Outcome:
-    size = earlier and request.new_size(earlier.request)
-    if earlier and size and earlier.selection.reaches(size):
-        table, doubts = earlier.table, earlier.table_doubts
-        selection = earlier.selection.resized(size)
-    else:
-        check_table(request.data)
-        doubts, share = table_doubts(request.data), 0.0 if request.upstream is None else 0.3
-        try:
-            with stage(0, share):
-                table = apply_quietly(request.upstream, request.data)
-            with stage(share, 0.95):
-                selection = SelectFeatures(request.selector).select(table)
-        except ValueError as error:
-            raise ValueError(" ".join([*misread_columns(request.data), str(error)])) from error
-    reduced = reduce_table(table, selection.selected, request.selector.title)
-    return Outcome(request, table, selection, reduced, scores_table(selection), doubts)
-
-
-@dataclass(frozen=True, eq=False)
-class Assessment:
-    request: Request
-    learner: Any  # None for the standard one
-    curve: Curve
-
-    def sentence(self) -> str:
-        curve, folds = self.curve, self.curve.folds
-        if selector := self.request.reduced_by:
-            return (
-                f"The curve is optimistic: {selector} has already chosen its input from all rows. "
-                f"Connect the original data, and chain {selector}'s Preprocessor output."
-            )
-        learner = "scaled kNN" if self.learner is None else self.learner.name
-        everything = (
-            "" if curve.all_features is None else f"all features {curve.all_features.mean:.0%}, "
-        )
-        sampled = f" on a sample of {len(folds.labels):,} rows" if curve.sampled else ""
-        return (
-            f"Cross-validated {folds.metric} of {learner}{sampled}, selecting inside each of "
-            f"{counted(len(folds.tests), 'fold')}: {curve.selection.mean:.0%} "
-            f"({everything}majority class {curve.chance:.0%})."
-        )
-
-
-def assess(outcome: Outcome, learner: Any, earlier: Assessment | None) -> Assessment:
-    request, size = outcome.request, outcome.selection.size
-    same_search = earlier and earlier.learner is learner and request.new_size(earlier.request)
-    if earlier and same_search and size <= earlier.curve.reach:
-        return replace(earlier, request=request, curve=earlier.curve.resized(size))
-    reach = max(_LEAST_REACH, min(2 * size, size + 100))
-    judge = Standard.KNN if learner is None else learner
-    return Assessment(
-        request, learner, trace_curve(TableProblem(request.data), request.recipe, judge, reach)
-    )
+    with stage(0, 0.85):
+        stages = _run(request, earlier)
+    selection = stages[-1].selection
+    assert selection is not None
+    if any(each.selection is not None for each in stages[:-1]):
+        first = next(each for each in stages if each.selection is not None)
+        selection = replace(selection, n_offered=len(first.given.domain.attributes))
+    with stage(0.85, 1):
+        if earlier is not None and request.has_rows_of(earlier.request):
+            doubts, bench, folded = earlier.table_doubts, earlier.bench, earlier.data_with_folds
+        else:
+            bench = TableBench(request.data, group_choice(request.recipe))
+            doubts, folded = table_doubts(request.data), _folded(bench)
+        listing, giveaway = list_features(stages), giveaway_in(stages[-1].result)
+    return Outcome(request, stages, selection, listing, giveaway, doubts, bench, folded)

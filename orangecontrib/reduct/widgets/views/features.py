@@ -1,12 +1,18 @@
 """The table of features, with its filter and the clicked feature's reason."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
 import numpy as np
 from AnyQt.QtGui import QPalette
 from AnyQt.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from ...evaluation.curve import Curve
-from ...selectors.selection import Selection
+from ...preprocess.listing import Listing
+from ...preprocess.outputs import BEATS_CHANCE
+from ...validation.relevance import DEFAULT_RATE, p_text
 from ..plots.colors import GRAY
+from ..tasks.assessing import ChanceTest
 from .table import Column, ColumnsView, number_column, text_column
 from .text import TextLabel
 
@@ -27,7 +33,110 @@ _MEANINGS = {
     "Entropy left": "How mixed the classes still are among neighbors after this pick, in bits.",
     "Correlation": "Its rank correlation with the pick that barred it.",
 }
-_FOLDS = "In how many cross-validation folds it was chosen. A rare one may be here by luck."
+_FOLDS = (
+    "In how many cross-validation folds it was chosen. This shows only how repeatable the choice "
+    "is: folds share their rows, so pure noise can be chosen in all of them."
+)
+_CHANCE = (
+    "Whether it is related to the target more than luck would allow, alone or in a pair. "
+    "Of the features marked yes, about 10% may be false."
+)
+ALWAYS, NEVER, CHOSEN_IN, ADJUSTED_P = "Always", "Never", "Chosen in", "Adjusted p"
+
+
+class Findings(NamedTuple):
+    """What is learnt in the background about each row of a listing; NaN until then."""
+
+    n_folds: int
+    chosen: np.ndarray
+    p_values: np.ndarray | None  # None if the selector shows its own
+    beats_chance: np.ndarray
+
+    @classmethod
+    def of(cls, listing: Listing, curve: Curve | None, test: ChanceTest | None) -> "Findings":
+        chosen, p_values = np.full((2, len(listing.names)), np.nan)
+        if curve is not None:
+            chosen[:] = [curve.chosen.get(name, 0) for name in listing.names]
+        if test is not None:
+            p_values[:] = [test.p_values.get(source or "", np.nan) for source in listing.sources]
+        beats_chance = np.where(np.isnan(p_values), np.nan, p_values <= DEFAULT_RATE)
+        n_folds = 0 if curve is None else len(curve.folds)
+        return cls(n_folds, chosen, None if ADJUSTED_P in listing.parts else p_values, beats_chance)
+
+    def numbers(self) -> dict[str, np.ndarray]:
+        """For the Scores output."""
+        if self.p_values is None:
+            return {CHOSEN_IN: self.chosen}
+        return {BEATS_CHANCE: self.beats_chance, ADJUSTED_P: self.p_values, CHOSEN_IN: self.chosen}
+
+
+def _box_column(title: str, tooltip: str, listing: Listing, names: Collection[str]) -> Column:
+    def is_checked(row: int) -> bool | None:
+        return None if listing.sources[row] is None else listing.sources[row] in names
+
+    keys = np.full(len(listing.names), np.nan)
+    if names:
+        keys[[source in names for source in listing.sources]] = 0
+    return Column(title, lambda _row: "", keys, tooltip, width=2, is_checked=is_checked)
+
+
+def _chance_column(findings: Findings, p_values: np.ndarray) -> Column:
+    def answer(row: int) -> str:
+        if np.isnan(p_values[row]):
+            return ""
+        return "yes" if findings.beats_chance[row] else "no"
+
+    def in_full(row: int) -> str:
+        return answer(row) and f"{answer(row)} (adjusted p {p_text(p_values[row])})"
+
+    return Column(BEATS_CHANCE, answer, p_values, _CHANCE, in_full=in_full)
+
+
+def _columns(
+    listing: Listing, findings: Findings, always: Collection[str], never: Collection[str]
+) -> list[Column]:
+    names, ranks, reasons, n_folds = listing.names, listing.ranks, listing.reasons, findings.n_folds
+    numbers = {listing.score_name: listing.scores, **listing.parts}
+    score, *parts = (number_column(t, v, _MEANINGS.get(t, "")) for t, v in numbers.items())
+    folds = number_column(
+        CHOSEN_IN, findings.chosen, _FOLDS, lambda n: f"{n:.0f} of {n_folds} folds"
+    )
+    short = Column(
+        "Reason",
+        lambda row: short_reason(reasons[row]),
+        reasons,
+        "Click a row to read the whole reason below the table.",
+        width=22,
+        in_full=reasons.__getitem__,
+    )
+    return [
+        text_column("Feature", names, min(22, max(map(len, names)))),
+        Column(
+            "Kept",
+            lambda row: "" if np.isnan(ranks[row]) else f"✓ {ranks[row]:.0f}",
+            ranks,
+            width=4,
+        ),
+        short,
+        _box_column(
+            ALWAYS,
+            "Always keep it: it comes first, and the search goes on from it.",
+            listing,
+            always,
+        ),
+        _box_column(
+            NEVER, "Never use it, for instance if it is costly or known too late.", listing, never
+        ),
+        *([] if findings.p_values is None else [_chance_column(findings, findings.p_values)]),
+        score,
+        folds._replace(width=11, full_bar=n_folds),
+        *parts,
+    ]
+
+
+def short_reason(reason: str) -> str:
+    """A reason opens with its verdict, as in 'barred: rank correlation 0.69 with hue'."""
+    return reason.partition(": ")[0]
 
 
 class FeatureTable(QWidget):
@@ -48,35 +157,22 @@ class FeatureTable(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.view, 1)
         layout.addLayout(footer)
-        self._selection: Selection | None = None
+        self._listing: Listing | None = None
 
-    def show_selection(self, selection: Selection | None, curve: Curve | None) -> None:
-        self._selection = selection
-        if selection is None:
-            self.view.clear()
-            self.reason.setText("")
-            return
-        names, kept = selection.preparation.names or [], selection.positions >= 0
-        ranks = np.where(kept, selection.positions + 1, np.nan)
-        n_folds, chosen = 0, np.full(len(names), np.nan)
-        if curve is not None:
-            n_folds, chosen = len(curve.splits), np.array([curve.chosen[n] for n in names], float)
-        folds = number_column("Chosen in", chosen, _FOLDS, lambda n: f"{n:.0f} of {n_folds} folds")
-        numbers = {selection.score_name: selection.scores, **selection.parts}
-        score, *parts = (number_column(t, v, _MEANINGS.get(t, "")) for t, v in numbers.items())
-        columns = [
-            text_column("Feature", names, min(22, max(map(len, names)))),
-            Column("Kept", lambda row: f"✓ {ranks[row]:.0f}" if kept[row] else "", ranks, width=5),
-            score,
-            folds._replace(width=12, full_bar=n_folds),
-            text_column("Reason", selection.reasons, 48),
-            *parts,
-        ]
-        self.view.set_columns(columns, selection.ranking(), kept)
+    def clear(self) -> None:
+        self._listing = None
+        self.view.clear()
+        self.reason.setText("")
 
-    def highlight(self, column: int) -> None:
-        if (selection := self._selection) is not None:
-            self.view.select(column)
-            self.reason.setText(
-                f"{selection.preparation.name(column)} – {selection.reason(column)}"
-            )
+    def show_listing(
+        self, listing: Listing, findings: Findings, always: Collection[str], never: Collection[str]
+    ) -> None:
+        self._listing = listing
+        self.view.set_columns(
+            _columns(listing, findings, always, never), listing.by_merit, listing.kept
+        )
+
+    def highlight(self, row: int) -> None:
+        if (listing := self._listing) is not None:
+            self.view.select(row)
+            self.reason.setText(f"{listing.names[row]} – {listing.reasons[row]}")

@@ -19,10 +19,15 @@ _RIGHT = Qt.AlignRight | Qt.AlignVCenter
 class Column(NamedTuple):
     title: str
     text: Callable[[int], str]  # by row
-    keys: Any  # to sort by; NaN goes last
+    keys: np.ndarray | Sequence[str]  # to sort by; NaN goes last
     tooltip: str = ""
     width: int = 6  # in characters
     full_bar: float = 0.0  # if it is a column of numbers
+    is_checked: Callable[[int], bool | None] | None = None  # None for a row without a box
+    in_full: Callable[[int], str] | None = None  # for the tooltip and the report
+
+    def full_text(self, row: int) -> str:
+        return (self.in_full or self.text)(row)
 
 
 def text_column(title: str, texts: Sequence[str], width: int) -> Column:
@@ -42,6 +47,8 @@ def number_column(
 
 
 class ColumnsModel(QAbstractTableModel):
+    toggled = Signal(str, int)  # the column's title, and the row
+
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.columns: list[Column] = []
@@ -63,12 +70,27 @@ class ColumnsModel(QAbstractTableModel):
         return column.title if role == Qt.DisplayRole else None
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        column, row = self.columns[index.column()], int(self.rows[index.row()])
         if role == Qt.TextAlignmentRole:
-            return _RIGHT if self.columns[index.column()].full_bar else None
-        if role not in (Qt.DisplayRole, Qt.ToolTipRole):
-            return None
-        text = self.columns[index.column()].text(int(self.rows[index.row()]))
-        return text if role == Qt.DisplayRole else as_html(text) if text else None
+            return _RIGHT if column.full_bar else None
+        if role == Qt.DisplayRole:
+            return column.text(row)
+        if role == Qt.ToolTipRole:
+            text = column.tooltip if column.is_checked else column.full_text(row)
+            return as_html(text) if text else None
+        if role == Qt.CheckStateRole and column.is_checked is not None:
+            return {True: Qt.Checked, False: Qt.Unchecked, None: None}[column.is_checked(row)]
+        return None
+
+    def flags(self, index: QModelIndex) -> Qt.ItemFlags:
+        if index.isValid() and self.data(index, Qt.CheckStateRole) is not None:
+            return super().flags(index) | Qt.ItemIsUserCheckable
+        return super().flags(index)
+
+    def setData(self, index: QModelIndex, _value: object, role: int = Qt.EditRole) -> bool:
+        if role == Qt.CheckStateRole:
+            self.toggled.emit(self.columns[index.column()].title, int(self.rows[index.row()]))
+        return role == Qt.CheckStateRole
 
 
 class _BarDelegate(QStyledItemDelegate):
@@ -89,10 +111,13 @@ class ColumnsView(QTableView):
 
     def __init__(self) -> None:
         super().__init__(
-            selectionBehavior=QTableView.SelectRows, selectionMode=QTableView.SingleSelection,
-            showGrid=False, alternatingRowColors=True, wordWrap=False,
+            selectionBehavior=QTableView.SelectRows,
+            selectionMode=QTableView.SingleSelection,
+            showGrid=False,
+            alternatingRowColors=True,
+            wordWrap=False,
             horizontalScrollMode=QTableView.ScrollPerPixel,
-        )  # fmt: skip
+        )
         self.current: int | None = None
         self._order, self._filter, self._model = np.empty(0, int), "", ColumnsModel(self)
         self.setModel(self._model)
@@ -164,5 +189,5 @@ class ColumnsView(QTableView):
 
     def texts(self, rows: Sequence[int] | np.ndarray) -> list[list[str]]:
         """The header and these rows, for a report."""
-        columns = self._model.columns
-        return [[c.title for c in columns], *([c.text(row) for c in columns] for row in rows)]
+        columns = [column for column in self._model.columns if column.is_checked is None]
+        return [[c.title for c in columns], *([c.full_text(row) for c in columns] for row in rows)]

@@ -1,0 +1,157 @@
+"""Columns that give the target away.
+
+Whether one is a leak depends on when it is known, which the data cannot tell. So they are only
+named: those that a very simple rule turns into the target almost without error.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from ..core.cases import as_cases
+from ..core.columns import Columns
+from ..core.dataset import Dataset
+from ..core.errors import NothingToSelect
+from ..core.preparation import Rules, prepare
+from ..core.progress import checkpoint
+from ..core.wording import listed
+from ..validation.folds import Folds
+from ..validation.metrics import BALANCED_ACCURACY, R2
+from ..validation.splits import dealt_splits, sample
+from ..validation.truth import Prediction, Truth, joined
+
+_MOST_PICKS, _MOST_ROWS = 8, 1500
+_NEARLY_PERFECT = 0.98
+# The least lower bound on the score. Two or three columns of many fit a small table by luck.
+_LEAST_BOUND_ALONE, _LEAST_BOUND_TOGETHER = 0.85, 0.95
+_LEAST_R2_TOGETHER = 0.995
+_LEAST_CASES = 10
+_MOST_CLASSES_TOGETHER = 6
+
+
+class Giveaway(NamedTuple):
+    names: tuple[str, ...]
+    by_gaps: bool = False  # by which of its cells are filled in
+
+    def sentence(self) -> str:
+        names = listed(self.names, len(self.names))
+        if self.by_gaps:
+            return f"{names} gives the target away: whether it is filled in shows the class."
+        verb = "gives" if len(self.names) == 1 else "together give"
+        return f"{names} {verb} the target away."
+
+
+def _by_gaps(columns: Columns) -> int | None:
+    """A column that is filled in for one class only, or empty for one only, in most of its rows."""
+    if columns.missing is None or columns.target is not None:
+        return None
+    sizes = np.diff(columns.class_starts)
+    for column in np.flatnonzero(np.diff(columns.missing.indptr)):
+        gaps = np.bincount(columns.labels[columns.missing[[column]].indices], minlength=len(sizes))
+        for counts in (gaps, sizes - gaps):
+            one = counts.argmax()
+            others = (counts.sum() - counts[one]) / (sizes.sum() - sizes[one])
+            share = counts[one] / sizes[one]
+            is_enough = min(counts[one], sizes.sum() - sizes[one]) >= _LEAST_CASES
+            if is_enough and share >= 0.5 and others <= (1 - _NEARLY_PERFECT) * share:
+                return int(column)
+    return None
+
+
+class _Rules:
+    """Small trees and linear rules, tried on subsets of a few columns."""
+
+    def __init__(self, columns: Columns) -> None:
+        rows, self.truth = sample(Truth.of(columns), _MOST_ROWS, seed=0)
+        self.X = columns.block(slice(None)).T[rows]
+        self.metric = R2 if self.truth.is_numeric else BALANCED_ACCURACY
+        self.weights = self.truth.balanced_weights(self.metric.balance) * len(rows)
+
+    def tree(self, n_columns: int) -> BaseEstimator:
+        if self.truth.is_numeric:
+            return DecisionTreeRegressor(max_leaf_nodes=32, random_state=0)
+        return DecisionTreeClassifier(
+            max_leaf_nodes=self.truth.n_classes + 3 * n_columns, random_state=0
+        )
+
+    def line(self) -> BaseEstimator:
+        return (
+            LinearRegression()
+            if self.truth.is_numeric
+            else LogisticRegression(C=1e4, max_iter=2000)
+        )
+
+    def fit(
+        self, model: BaseEstimator, subset: list[int], rows: np.ndarray | slice
+    ) -> BaseEstimator:
+        checkpoint()
+        options = {} if hasattr(model, "steps") else {"sample_weight": self.weights[rows]}
+        return clone(model).fit(self.X[rows][:, subset], self.truth.target[rows], **options)
+
+    def define_target(self, model: BaseEstimator, subset: list[int]) -> bool:
+        X, is_alone = self.X[:, subset], len(subset) == 1
+        least = _LEAST_R2_TOGETHER if self.truth.is_numeric and not is_alone else _NEARLY_PERFECT
+        fitted = Prediction(self.fit(model, subset, slice(None)).predict(X))
+        if self.metric.measure(self.truth, fitted)[0] < least:
+            return False
+        folds = Folds(self.truth, lambda truth: dealt_splits(truth, 5, 0), self.metric)
+        found = [
+            Prediction(self.fit(model, subset, train).predict(X[test]))
+            for train, test in folds.splits
+        ]
+        estimate = folds.measure(joined(found), self.metric)
+        bound = _LEAST_BOUND_ALONE if is_alone else _LEAST_BOUND_TOGETHER
+        return estimate.mean >= least and estimate.interval[0] >= bound
+
+    def trials(self) -> Iterator[tuple[BaseEstimator, list[int]]]:
+        """Single picks first; then the two or three that come first, or that a rule relies on."""
+        everything = list(range(self.X.shape[1]))
+        for column in everything[:3]:
+            yield self.tree(1), [column]
+        if self.truth.n_classes > _MOST_CLASSES_TOGETHER:
+            return
+        tree = self.fit(self.tree(3), everything, slice(None))
+        line = self.fit(self.line(), everything, slice(None))
+        slopes = np.abs(np.atleast_2d(line.coef_)).sum(axis=0) * self.X.std(axis=0)
+        by_tree, by_line = (
+            np.argsort(-tree.feature_importances_).tolist(),
+            np.argsort(-slopes).tolist(),
+        )
+        yield self.tree(1), by_tree[:1]
+        products = make_pipeline(PolynomialFeatures(2), self.line())
+        for size in range(2, min(3, len(everything)) + 1):
+            for subset in dict.fromkeys(
+                tuple(sorted(order[:size])) for order in (everything, by_tree)
+            ):
+                yield self.tree(size), list(subset)
+            yield products if self.truth.is_numeric else self.line(), sorted(by_line[:size])
+
+
+def find_giveaway(picks: Dataset) -> Giveaway | None:
+    """Among a selection's columns, which come in the order picked."""
+    try:
+        table = prepare(picks, Rules()) if picks.X.shape[1] else None
+    except NothingToSelect:
+        table = None
+    if table is None:
+        return None
+    name = table.record.name
+    if (column := _by_gaps(table.columns)) is not None:
+        return Giveaway((name(column),), by_gaps=True)
+    first = table.usable[:_MOST_PICKS]
+    rules = _Rules(as_cases(table.columns.take_columns(first)))
+    if (
+        rules.truth.n_effective(0) < 2 * _LEAST_CASES
+        or rules.truth.n_classes > len(rules.truth) / 5
+    ):
+        return None
+    for model, subset in rules.trials():
+        if rules.define_target(model, subset):
+            return Giveaway(tuple(name(first[place]) for place in subset))
+    return None
