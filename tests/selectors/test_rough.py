@@ -1,16 +1,23 @@
-"""The rough-set methods with weights, forced columns and sampled centres."""
+"""The rough-set methods with weights, forced columns, sampled centres and their fast paths."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
+from scipy import sparse
+from scipy.stats import spearmanr
 from sklearn.base import clone
 
 from orangecontrib.reduct import DNRS, FNDFI, FRFS, RNRS
 from orangecontrib.reduct.core.columns import Columns
 from orangecontrib.reduct.core.dataset import Dataset
+from orangecontrib.reduct.core.preparation import Rules, prepare
+from orangecontrib.reduct.measures import merged, value_lists
 from orangecontrib.reduct.measures.centres import draw_centres
+from orangecontrib.reduct.measures.ranks import SortedColumns
 from orangecontrib.reduct.selectors.plane import Plane
+from orangecontrib.reduct.selectors.reducts import NO_LIMIT, ReductSearch, gains_of
 
 from ..reference import rough
 
@@ -83,6 +90,86 @@ def test_the_search_goes_on_from_forced_columns(selector, reference, forced):
 def test_forced_columns_alone_are_a_selection(selector):
     X, y = np.repeat([[0.0], [1.0]], 10, axis=0), np.arange(20) % 2
     assert clone(selector).set_params(always_keep=[0]).fit(X, y).selected_.tolist() == [0]
+
+
+def few_values(seed, n_rows):
+    """Counts, rare fractions of both signs, answers from 1 to 5, categories and a measurement."""
+    random = np.random.default_rng(seed)
+    X, y = study(seed, n_rows)
+    X[:, 0] = random.poisson(0.2 + 0.4 * y)
+    X[:, 1] *= random.random(n_rows) < 0.15
+    X[:, 2] = X[:, 2].round().clip(-1, 3) + 2
+    X[:, 3] = X[:, 0] + (random.random(n_rows) < 0.03)
+    return X, y
+
+
+@pytest.fixture
+def counted(monkeypatch):
+    """Make small tables use the tables of counts. Yields how many candidates each call counted."""
+    calls, count = [], merged.MergedRows._count
+
+    def count_and_note(self, candidates, work):
+        calls.append(len(candidates))
+        return count(self, candidates, work)
+
+    monkeypatch.setattr(value_lists, "LEAST_PAIRS", 0)
+    monkeypatch.setattr(merged, "_LINK_WORK", 1e-3)
+    monkeypatch.setattr(merged.MergedRows, "_count", count_and_note)
+    return calls
+
+
+@each_method
+@pytest.mark.parametrize("forced", [(), (1, 4)])
+def test_counting_a_sparse_table_equals_comparing_its_rows(selector, reference, forced, counted):
+    for seed in range(3):
+        X, y = few_values(seed, 60)
+        counts = np.random.default_rng(seed).integers(1, 2 + seed, len(y))
+        weights = counts * 0.37 if seed else None
+        expected = reference(X.repeat(counts, axis=0), y.repeat(counts), CATEGORICAL, forced=forced)
+        fitted = fit(selector, sparse.csr_array(X), y, weights, always_keep=list(forced))
+        assert_matches(fitted, expected)
+    assert len(counted) >= 6
+
+
+@each_method
+@pytest.mark.parametrize("n_centers", [None, 100])
+def test_a_dense_table_counts_only_its_columns_of_few_values(
+    selector, reference, n_centers, counted, monkeypatch
+):
+    X, y = few_values(0, 300)
+    mixed = fit(selector, X, y, n_centers=n_centers).selection_
+    assert counted[0] == 5
+    monkeypatch.setattr(value_lists, "LEAST_PAIRS", np.inf)
+    compared = fit(selector, X, y, n_centers=n_centers).selection_
+    assert mixed.order.tolist() == compared.order.tolist()
+    assert mixed.merits == pytest.approx(compared.merits, abs=1e-5, nan_ok=True)
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
+def test_weighted_spearman_is_that_of_repeated_rows(layout):
+    X, y = few_values(0, 60)
+    counts = np.arange(60) % 4 + 1
+    dataset = Dataset(layout(X), y, np.zeros(6, bool), weights=counts / 3)
+    ranks = SortedColumns(prepare(dataset, Rules(clip_outliers=False)).columns)
+    expected = spearmanr(X.repeat(counts, axis=0))[0]
+    assert np.array([ranks.spearman(c) for c in range(6)]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("by_entropy", [True, False])
+@pytest.mark.parametrize("forced", [(), (1, 0)])
+def test_the_grid_of_a_small_table_picks_as_the_search_does(by_entropy, forced):
+    radii, limits = (0, 0.07, 0.35, 0.6, 1.2), (0.3, 0.65) if by_entropy else (NO_LIMIT,)
+    for seed in range(4):
+        X, y = study(seed) if seed % 2 else few_values(seed, 50)
+        X[:, 5] = X[:, 5] if seed else 0
+        weights = np.random.default_rng(seed).lognormal(0, 2, len(y)) if seed > 1 else None
+        table = prepare(Dataset(X, y, CATEGORICAL, weights=weights), Rules(always_keep=forced))
+        search = ReductSearch(table, by_entropy, n_centers=None)
+        cells = zip(product(radii, limits), search.run_grid(radii, limits), strict=True)
+        for (radius, limit), (order, gains) in cells:
+            found, _ = search.run(radius, limit)
+            assert order.tolist() == found.order.tolist(), (seed, radius, limit)
+            assert gains == pytest.approx(gains_of(found), abs=1e-9)
 
 
 def as_columns(X, y, weights=None):

@@ -8,9 +8,11 @@ import numpy as np
 
 from ..core.columns import Columns
 from ..core.compiled import kernel
+from .cells import BELOW_ONE, MANHATTAN, Metric
 from .centres import Centres, sum_over_centres
-
-_PAIR_WORK = 0.1
+from .fisher import class_variances
+from .merged import MergedRows
+from .value_lists import ValueLists
 
 
 @kernel(fastmath={"nnan", "nsz"})
@@ -38,32 +40,38 @@ def _nearest_strangers(
                     best[f] = distance if distance < best[f] else best[f]
 
 
-def _standardized(columns: Columns, features: np.ndarray) -> np.ndarray:
-    values = columns.block(features)
-    shares = columns.row_weights / columns.row_weights.sum()
-    centred = values - np.einsum("ci,i->c", values, shares)[:, None]
-    deviations = np.sqrt(np.einsum("ci,ci,i->c", centred, centred, shares))
-    deviations[columns.n_levels[features] > 0] = 1.0
-    return values / np.where(deviations > 0, deviations, 1.0)[:, None]
+class Approximation:
+    """The positive region around `centres`, as features are chosen."""
 
+    def __init__(self, columns: Columns, centres: Centres) -> None:
+        self.columns, self.centres = columns, centres
+        self.chosen: list[int] = []
+        deviations = np.sqrt(np.add(*class_variances(columns)))
+        self._scales = 1 / np.where((columns.n_levels > 0) | (deviations == 0), 1.0, deviations)
+        metric = Metric(MANHATTAN, BELOW_ONE)
+        self._merged = MergedRows(ValueLists(columns), centres, metric, self._scales)
 
-def fuzzy_dependency(
-    columns: Columns, centres: Centres, chosen: tuple[int, ...], candidates: np.ndarray
-) -> np.ndarray:
-    """The class's dependency on `chosen` with each candidate, from 0 to 1."""
-    chosen_values = _standardized(columns, np.array(chosen, int))
+    def choose(self, column: int) -> None:
+        self.chosen.append(column)
+        self._merged = self._merged.split(column)
 
-    def load(features: np.ndarray) -> np.ndarray:
-        return np.ascontiguousarray(_standardized(columns, features).T)
+    def dependency(self, candidates: np.ndarray) -> np.ndarray:
+        """The class's dependency on the chosen features with each candidate, from 0 to 1."""
+        return self._merged.measure(candidates, lambda sums: sums[:1], self._by_pairs)[0]
 
-    def measure(values: np.ndarray, features: np.ndarray, call: slice) -> np.ndarray:
-        nearest = np.ones((call.stop - call.start, len(features)))
-        distances = np.empty(columns.n_rows)
-        _nearest_strangers(
-            values, chosen_values, columns.labels, centres.rows[call], distances, nearest
-        )
-        return np.einsum("kc,k->c", nearest, centres.weights[call])
+    def _standardized(self, features: np.ndarray) -> np.ndarray:
+        return self.columns.block(features) * self._scales[features, None]
 
-    return sum_over_centres(
-        load, measure, candidates, columns.n_rows, len(centres.rows), _PAIR_WORK
-    )
+    def _by_pairs(self, candidates: np.ndarray) -> np.ndarray:
+        chosen, labels = self._standardized(np.array(self.chosen, int)), self.columns.labels
+        rows, shares = self.centres.rows, self.centres.weights
+
+        def load(features: np.ndarray) -> np.ndarray:
+            return np.ascontiguousarray(self._standardized(features).T)
+
+        def measure(values: np.ndarray, features: np.ndarray, call: slice) -> np.ndarray:
+            nearest = np.ones((call.stop - call.start, len(features)))
+            _nearest_strangers(values, chosen, labels, rows[call], np.empty(len(labels)), nearest)
+            return np.einsum("kc,k->c", nearest, shares[call])[None]
+
+        return sum_over_centres(load, measure, candidates, len(labels), len(rows))

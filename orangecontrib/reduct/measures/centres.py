@@ -12,6 +12,7 @@ from ..core.progress import parallel_map, short_calls, spans
 
 EXACT_ROWS = 10_000
 _FIRST_STEP = np.sqrt(0.2)  # irrational, so that no step ends on the edge between two rows
+PAIR_WORK = 0.1  # for each pair of rows and candidate
 _CENTRE_WORK = 10  # for each centre and candidate, besides its pairs
 
 
@@ -87,12 +88,11 @@ def sum_over_centres(
     candidates: np.ndarray,
     n_rows: int,
     n_centres: int,
-    pair_work: float,
 ) -> np.ndarray:
     """Add up `measure(load(block), block, some centres)`, a quantities x candidates array."""
     width = min(1024, max(BLOCK_CELLS / n_rows, min(64, 1 + 64 * BLOCK_CELLS / n_rows)))
     blocks = [candidates[span] for span in spans(len(candidates), width)]
-    block_work = (pair_work * n_rows + _CENTRE_WORK) * n_centres * len(blocks[0])
+    block_work = (PAIR_WORK * n_rows + _CENTRE_WORK) * n_centres * len(blocks[0])
     calls = short_calls(n_centres, block_work)
     if len(blocks) == len(calls) == 1:  # tuning comes here thousands of times
         return measure(load(candidates), candidates, calls[0])

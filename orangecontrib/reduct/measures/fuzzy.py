@@ -10,17 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from ..core.columns import Columns
 from ..core.compiled import helper, kernel
 from ..core.progress import parallel_map, short_calls
 from ..core.ties import TOLERANCE
-from .centres import Centres, sum_over_centres, whole_weights
+from .cells import BELOW_ONE, GAUSSIAN, Metric
+from .centres import PAIR_WORK, Centres, sum_over_centres, whole_weights
+from .merged import MergedRows
+from .value_lists import ValueLists
 
 _ONE = 1 << 22  # full membership
 _TILE = 448  # rows summed at a time: whole unrolled loops, and _TILE * _ONE fits in 31 bits
 _LANES = 16  # windows are widened to whole vectors; the extra rows have membership 0
 _PADDING = -8.0  # further from every value than any granule reaches
-_PAIR_WORK = 0.1
 
 
 class Gaussian(NamedTuple):
@@ -73,24 +74,22 @@ def _granule_sizes(
     given: np.ndarray,
     labels: np.ndarray,
     weights: np.ndarray | None,
-    windows: np.ndarray,
+    centres: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
     curve: Gaussian,
     scratch: np.ndarray,
     sizes: np.ndarray,
 ) -> None:
     """Sum min(candidate's granule, given granule) over all rows and over the centre's class.
 
-    A window is a centre, and the first and last row of its given granule.
+    A centre's given granule lies between the rows `firsts` and `lasts`.
     Numba compiles only the branch that the type of `weights` takes.
     """
     cap, same_class = scratch[0], scratch[1]
     for tile in range(0, len(given), _TILE):
-        for k in range(len(windows)):
-            i, first, last = (
-                windows[k, 0],
-                max(windows[k, 1], tile),
-                min(windows[k, 2], tile + _TILE),
-            )
+        for k in range(len(centres)):
+            i, first, last = centres[k], max(firsts[k], tile), min(lasts[k], tile + _TILE)
             if first >= last:
                 continue
             near, near_labels = given[first:last], labels[first:last]
@@ -131,87 +130,92 @@ class _SortedRows:
     """The rows sorted by a given feature, which makes each of its granules one window."""
 
     def __init__(self, granules: "Granules", given: int | None) -> None:
-        self.columns, self.curve = granules.columns, granules.curve
-        n_rows = self.columns.n_rows
-        if given is None:
-            self.order = np.arange(n_rows)
-            self.key = np.full(n_rows + -n_rows % _LANES, _PADDING, np.float32)
-            self.key[:n_rows] = 0
-        else:
-            self.order = np.argsort(self.columns.block(slice(given, given + 1))[0])
-            self.key = self.load(np.array([given]))[0]
-        self.labels = self._padded(self.columns.labels)
-        self.weights = None if self.columns.weights is None else self._padded(granules.weights)
-        shares = granules.shares[self.order]
-        centres, key = np.flatnonzero(shares), self.key[:n_rows]
-        radius = np.sqrt(self.curve.reach) + np.float32(1e-6)
-        firsts = key.searchsorted(key[centres] - radius) // _LANES * _LANES
-        lasts = -(-key.searchsorted(key[centres] + radius, "right") // _LANES) * _LANES
-        self.shares, self.windows = shares[centres], np.column_stack([centres, firsts, lasts])
+        self._granules, columns = granules, granules.columns
+        n_rows = columns.n_rows
+        values = np.zeros(n_rows) if given is None else granules.lists.column(given)
+        order = np.arange(n_rows) if given is None else values.argsort()
+        self.order = np.concatenate([order, np.zeros(-n_rows % _LANES, int)])
+        self._key = self._centred(values[None], 1.0 if given is None else granules.scales[given])[0]
+        self._labels = columns.labels[self.order]
+        self._weights = None if columns.weights is None else granules.weights[self.order]
+        shares = granules.shares[order]
+        self.centres = shares.nonzero()[0]
+        self.shares = shares[self.centres]
+        key, own = self._key[:n_rows], self._key[self.centres]
+        radius = np.sqrt(granules.curve.reach) + np.float32(1e-6)
+        self._firsts = key.searchsorted(own - radius) // _LANES * _LANES
+        self._lasts = -(-key.searchsorted(own + radius, "right") // _LANES) * _LANES
 
-    def _padded(self, per_row: np.ndarray) -> np.ndarray:
-        padded = np.zeros(len(self.key), per_row.dtype)
-        padded[: len(self.order)] = per_row[self.order]
-        return padded
+    def _centred(self, block: np.ndarray, scales: np.ndarray | float) -> np.ndarray:
+        # Centred, a column and its mirror image round alike, and so tie.
+        values = (block * scales - 0.5).astype(np.float32).take(self.order, axis=1)
+        values[:, block.shape[1] :] = _PADDING
+        return values
 
     def load(self, features: np.ndarray) -> np.ndarray:
-        n_rows = len(self.order)
-        block = self.columns.block(features).take(self.order, axis=1)
-        block[self.columns.n_levels[features] > 0] *= 2
-        values = np.full((len(features), n_rows + -n_rows % _LANES), _PADDING, np.float32)
-        # Centred, a column and its mirror image round alike, and so tie.
-        np.subtract(block, 0.5, out=values[:, :n_rows], casting="same_kind")
-        return values
+        columns, scales = self._granules.columns, self._granules.scales
+        return self._centred(columns.block(features), scales[features, None])
 
     def sizes(self, values: np.ndarray, call: slice) -> np.ndarray:
         """Of whole granules and of their part in the centre's class: 2 x centres x candidates."""
-        windows = self.windows[call]
-        sizes, scratch = np.zeros((2, len(windows), len(values))), np.empty((2, _TILE), np.int32)
-        _granule_sizes(
-            values, self.key, self.labels, self.weights, windows, self.curve, scratch, sizes
-        )
+        rows = self._key, self._labels, self._weights
+        windows = self.centres[call], self._firsts[call], self._lasts[call]
+        sizes, scratch = np.zeros((2, len(windows[0]), len(values))), np.empty((2, _TILE), np.int32)
+        _granule_sizes(values, *rows, *windows, self._granules.curve, scratch, sizes)
         return sizes
 
 
 class Granules:
     """Measures of the granules around `centres`, counted against all rows."""
 
-    def __init__(self, columns: Columns, centres: Centres, delta: float, width: float) -> None:
-        self.columns, self.curve = columns, gaussian(delta, width)
+    def __init__(self, lists: ValueLists, centres: Centres, delta: float, width: float) -> None:
+        columns = lists.columns
+        self.lists, self.columns, self.curve = lists, columns, gaussian(delta, width)
         self.weights, self.shares = (
             whole_weights(columns).astype(float),
             centres.per_row(columns.n_rows),
         )
-        self._log_total = np.log2(_ONE * self.weights.sum())
+        self._log_total = np.log2(self.weights.sum())
+        self.scales = np.where(columns.n_levels > 0, 2.0, 1.0)  # categories lie beyond any reach
+        metric = Metric(GAUSSIAN, BELOW_ONE, float(width), float(self.curve.reach))
+        self._merged = MergedRows(lists, centres, metric, self.scales)
 
-    def _sum(self, candidates: np.ndarray, given: int | None) -> np.ndarray:
+    def _from_counts(self, sums: np.ndarray) -> np.ndarray:
+        surprisal, boundary, log_size, purity = sums
+        entropy = self._log_total - log_size
+        return np.stack([entropy, entropy + surprisal, purity, np.maximum(0, 1 - boundary)])
+
+    def _by_pairs(self, given: int | None, candidates: np.ndarray) -> np.ndarray:
         """The parts of GranuleMeasures; with a given feature, only the two entropies."""
         rows = _SortedRows(self, given)
 
         def measure(values: np.ndarray, _features: np.ndarray, call: slice) -> np.ndarray:
             whole, in_class = sizes = rows.sizes(values, call)
-            parts = self._log_total - np.log2(sizes)
+            parts = np.log2(sizes)
             if given is None:
                 parts = np.stack([*parts, in_class / whole, in_class == whole])
             return np.einsum("qkc,k->qc", parts, rows.shares[call])
 
-        return sum_over_centres(
-            rows.load, measure, candidates, len(rows.order), len(rows.shares), _PAIR_WORK
-        )
+        sums = sum_over_centres(rows.load, measure, candidates, len(rows.order), len(rows.shares))
+        sums[:2] = self._log_total + np.log2(_ONE) - sums[:2]
+        return sums
 
     def alone(self, candidates: np.ndarray) -> GranuleMeasures:
-        return GranuleMeasures(*self._sum(candidates, None))
+        by_pairs = partial(self._by_pairs, None)
+        return GranuleMeasures(*self._merged.measure(candidates, self._from_counts, by_pairs))
 
     def paired(self, candidates: np.ndarray, given: int) -> np.ndarray:
         """H(c, given) and H(c, given, D) for each candidate c."""
-        return self._sum(candidates, given)
+        return self._merged.split(given).measure(
+            candidates, lambda sums: self._from_counts(sums)[:2], partial(self._by_pairs, given)
+        )
 
     def mixed(self, first: int, second: int) -> np.ndarray:
         """The centres whose granule under both features holds a row of another class."""
         rows = _SortedRows(self, second)
-        centres = rows.order[rows.windows[:, 0]]
+        centres = rows.order[rows.centres]
         sizes_of = partial(rows.sizes, rows.load(np.array([first])))
-        work = len(rows.order) * len(centres) * _PAIR_WORK
+        work = len(rows.order) * len(centres) * PAIR_WORK
         parts = parallel_map(sizes_of, short_calls(len(centres), work), work)
         whole, in_class = np.hstack(list(parts))[:, :, 0]
         return centres[in_class < whole]

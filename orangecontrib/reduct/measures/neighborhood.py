@@ -4,6 +4,7 @@ No list of pairs is stored: each step finds the neighbors anew, a tile of rows a
 A squared gap is capped at 1, which leaves numeric columns alone and puts categories 1 apart.
 """
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -12,12 +13,13 @@ import numpy as np
 from ..core.columns import Columns
 from ..core.compiled import helper, kernel
 from ..core.ties import TOLERANCE
+from .cells import EUCLIDEAN, Metric
 from .centres import Centres, sum_over_centres, whole_weights
+from .merged import MergedRows
 from .ranks import SortedBlock, SortedColumns
 
 _TILE = 256
 _LANES = 8
-_PAIR_WORK = 0.1
 
 
 @helper()
@@ -126,9 +128,16 @@ def log2_table(columns: Columns) -> np.ndarray:
     return np.log2(np.maximum(1, np.arange(columns.n_rows + 1)))
 
 
+def aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
+    """Zeros of 8 bytes each that start at a whole vector, which makes the kernels quicker."""
+    memory = np.zeros(math.prod(shape) + _LANES, dtype)
+    start = -memory.ctypes.data // 8 % _LANES
+    return memory[start : start - _LANES].reshape(shape)
+
+
 def by_rows(columns: Columns, features: np.ndarray) -> np.ndarray:
     """Rows x features, widened with zeros to whole vectors."""
-    values = np.zeros((columns.n_rows, len(features) + -len(features) % _LANES))
+    values = aligned((columns.n_rows, len(features) + -len(features) % _LANES), float)
     values[:, : len(features)] = columns.block(features).T
     return values
 
@@ -152,9 +161,12 @@ class Neighborhoods:
         self._weights, self._log2 = whole_weights(self.columns), log2_table(self.columns)
         # From the last measuring: some candidates, some centres, and which of those stay mixed.
         self._mixed: list[tuple[np.ndarray, slice, np.ndarray]] = []
+        metric, scales = Metric(EUCLIDEAN, self.radius**2), np.ones(self.columns.n_columns)
+        self._merged = MergedRows(sorted_columns.lists, centres, metric, scales)
 
     def choose(self, column: int) -> None:
         self.chosen.append(column)
+        self._merged = self._merged.split(column)
         stays = np.ones(len(self.centres.rows), bool)
         for features, call, mixed in self._mixed:
             if column in features:
@@ -164,11 +176,10 @@ class Neighborhoods:
 
     def measure(self, candidates: np.ndarray) -> Uncertainty:
         """The uncertainty left by the chosen features with each candidate."""
-        if not self.chosen:
-            return Uncertainty(*self._alone()[:, candidates])
-        return Uncertainty(*self._by_pairs(candidates))
+        by_pairs = self._by_pairs if self.chosen else self._by_windows
+        return Uncertainty(*self._merged.measure(candidates, lambda sums: sums[:2], by_pairs))
 
-    def _alone(self) -> np.ndarray:
+    def _by_windows(self, candidates: np.ndarray) -> np.ndarray:
         labels, shares = self.columns.labels, self.centres.per_row(self.columns.n_rows)
         radius = self.radius if self.radius < 1 else np.inf
 
@@ -178,7 +189,9 @@ class Neighborhoods:
             _slide_window(values, order, labels, weights, shares, radius, self._log2, counts, out)
             return out
 
-        return self.sorted_columns.map(measure, cell_work=10)
+        if self.columns.is_sparse:  # its blocks are not kept, so sort no more than is needed
+            return SortedColumns(self.columns.take_columns(candidates)).map(measure, cell_work=10)
+        return self.sorted_columns.map(measure, cell_work=10)[:, candidates]
 
     def _by_pairs(self, candidates: np.ndarray) -> np.ndarray:
         rows, shares = self.centres.rows, self.centres.weights
@@ -187,7 +200,7 @@ class Neighborhoods:
         chosen, labels = self.columns.block(np.array(self.chosen)), self.columns.labels
 
         def measure(values: np.ndarray, features: np.ndarray, call: slice) -> np.ndarray:
-            counts = np.zeros((2, call.stop - call.start, values.shape[1]), np.int64)
+            counts = aligned((2, call.stop - call.start, values.shape[1]), np.int64)
             room, near = np.empty(_TILE + 3), np.empty(_TILE + 3, np.int64)
             weights, reach = self._weights, self.radius**2
             _count_neighbors(values, chosen, labels, weights, rows[call], reach, room, near, counts)
@@ -197,4 +210,4 @@ class Neighborhoods:
             return sums
 
         load = partial(by_rows, self.columns)
-        return sum_over_centres(load, measure, candidates, len(labels), len(rows), _PAIR_WORK)
+        return sum_over_centres(load, measure, candidates, len(labels), len(rows))

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from ..core.columns import Columns
 from ..core.compiled import kernel
-from ..core.progress import checkpoint, parallel_map
+from ..core.progress import parallel_map
 from .centres import whole_weights
+from .value_lists import ValueLists
 
 SORT_WORK = 20
 
@@ -38,8 +39,8 @@ def _unit_ranks(
 class SortedBlock:
     """A few columns, with each one's rows in ascending order."""
 
-    def __init__(self, columns: Columns, span: slice, weights: np.ndarray) -> None:
-        self.values, self._weights = columns.block(span), weights
+    def __init__(self, values: np.ndarray, weights: np.ndarray) -> None:
+        self.values, self._weights = values, weights
         self.order = np.argsort(self.values, axis=1).astype(np.int32)
 
     @cached_property
@@ -54,13 +55,16 @@ class SortedColumns:
 
     def __init__(self, columns: Columns) -> None:
         self.columns, self.weights = columns, whole_weights(columns).astype(float)
+        self.lists = ValueLists(columns)
         self._blocks: dict[int, SortedBlock] = {}
 
     def map(self, measure: Callable[[SortedBlock], np.ndarray], cell_work: float) -> np.ndarray:
         """Join the blocks' results along their last axis."""
 
         def measure_span(span: slice) -> np.ndarray:
-            block = self._blocks.get(span.start) or SortedBlock(self.columns, span, self.weights)
+            block = self._blocks.get(span.start) or SortedBlock(
+                self.columns.block(span), self.weights
+            )
             if not self.columns.is_sparse:
                 self._blocks[span.start] = block
             return measure(block)
@@ -71,17 +75,32 @@ class SortedColumns:
 
     @cached_property
     def _sparse_ranks(self) -> sparse.csr_array:
-        """The ranks less each column's median, which keeps them sparse."""
-        parts = []
-        for span in self.columns.blocks():
-            ranks = SortedBlock(self.columns, span, self.weights).ranks
-            parts.append(sparse.csr_array(ranks - np.median(ranks, axis=1, keepdims=True)))
-            checkpoint()
-        return sparse.vstack(parts)
+        """The ranks less that of each column's background, which keeps them sparse."""
+        levels, n_columns = self.lists.levels, self.columns.n_columns
+        shares = self.weights / self.weights.sum()
+        owners = np.repeat(np.arange(n_columns), np.diff(levels.column_starts))
+        sizes, is_low = np.diff(levels.level_starts), levels.values < levels.background[owners]
+        tied = np.bincount(np.repeat(np.arange(len(sizes)), sizes), shares[levels.rows])
+        blank = np.maximum(0, 1 - np.bincount(owners, tied, n_columns))
+        blank_rank = np.bincount(owners, tied * is_low, n_columns) + (blank - 1) / 2
+        before = np.append(0, np.cumsum(tied))
+        below = before[:-1] - before[levels.column_starts[owners]] + blank[owners] * ~is_low
+        ranks = below + (tied - 1) / 2
+        variances = np.bincount(owners, tied * ranks**2, n_columns) + blank * blank_rank**2
+        lengths = np.sqrt(variances * self.weights.sum())[owners]
+        shifted = (ranks - blank_rank[owners]) / np.where(lengths > 0, lengths, np.inf)
+        stored = (np.repeat(shifted, sizes), levels.rows, levels.level_starts[levels.column_starts])
+        return sparse.csr_array(stored, shape=self.columns.matrix.shape)
+
+    def unit_ranks(self) -> np.ndarray:
+        """Rows x columns, such that two columns' product is their rank correlation."""
+        ranks = self.map(lambda block: block.ranks.T, 1) * np.sqrt(self.weights)[:, None]
+        ranks[:, self.columns.n_levels > 2] = np.nan
+        return np.ascontiguousarray(ranks)
 
     def spearman(self, column: int) -> np.ndarray:
         """Every column's rank correlation with this one; NaN where categories have no order."""
-        ranks = SortedBlock(self.columns, slice(column, column + 1), self.weights).ranks[0]
+        ranks = SortedBlock(self.lists.column(column)[None], self.weights).ranks[0]
         weighted = ranks * self.weights
         if self.columns.is_sparse:  # `weighted` sums to 0, so the shift changes no product
             correlations = self._sparse_ranks @ weighted

@@ -14,7 +14,7 @@ from ..core.wording import number
 from .selection import Selection, Step, contest
 
 MOST_MERITS = 25_000_000
-_STARTED, _MOST_STEPS_TO_START = 0.05, 10
+STARTED, MOST_STEPS_TO_START = 0.05, 10
 
 # The merit of each candidate, given the picks so far; NaN takes a candidate out for good.
 Rate = Callable[[tuple[int, ...], np.ndarray], np.ndarray]
@@ -71,7 +71,7 @@ def search_forward(
             best = int(np.argmax(candidates == forced[step]))
             gained += merits[best]
         else:
-            if promise is not None and gained < _STARTED and step < _MOST_STEPS_TO_START:
+            if promise is not None and gained < STARTED and step < MOST_STEPS_TO_START:
                 gained += merits.max()
                 merits = merits if merits.max() > TOLERANCE else promise[candidates]
             if not remaining.any() or (not size and np.fmax.reduce(merits) <= TOLERANCE):

@@ -55,7 +55,7 @@ class Plane:
 
     def fuzzy(self, delta: float) -> Regions:
         """As FNDFI sees it."""
-        granules = Granules(self.columns, self._centres, delta, WIDTH)
+        granules = Granules(self._sorted.lists, self._centres, delta, WIDTH)
         with threads(-1):
             alone, with_class = granules.paired(np.array([0]), 1)[:, 0]
             mixed = granules.mixed(0, 1)

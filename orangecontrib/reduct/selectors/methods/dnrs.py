@@ -3,17 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ...core.parameters import CENTRES, RADIUS
 from ...core.preparation import Candidates, Prepared
-from ...measures.centres import draw_centres
-from ...measures.fisher import fisher_scores
-from ...measures.neighborhood import Neighborhoods
-from ...measures.ranks import SortedColumns
 from ...validation.tuning import Grid, Subsets
 from ..base import Selector
-from ..forward import GainSelection, Search, search_forward
+from ..forward import GainSelection
+from ..reducts import ReductSearch
 
 
 @dataclass(repr=False, eq=False)
@@ -31,35 +26,18 @@ class DNRS(Selector):
     n_centers: int | str | None = "auto"
 
     def _select(self, table: Prepared, reach: int) -> GainSelection:
-        ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, self.n_centers)
-        order, merits = _search(Neighborhoods(ranks, centres, self.radius), table)
+        search = ReductSearch(table, by_entropy=False, n_centers=self.n_centers)
+        (order, merits), _ = search.run(self.radius)
         self._require(len(order))
         return GainSelection(
             preparation=table.record,
             order=order,
             size=len(order),
-            n_centres=centres.n_sampled,
+            n_centres=search.centres.n_sampled,
             merits=merits,
         )
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
-        ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, None)
-        for radius in grid["radius"]:
-            order, _ = _search(Neighborhoods(ranks, centres, radius), table)
+        search = ReductSearch(table, by_entropy=False, n_centers=None)
+        for order, _ in search.run_grid(grid["radius"]):
             yield order, [len(order)]
-
-
-def _search(neighborhoods: Neighborhoods, table: Candidates) -> Search:
-    n_columns = table.columns.n_columns
-    boundary = np.zeros(n_columns)  # left by the picks so far, with each candidate
-
-    def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-        before = 1.0
-        if chosen:
-            before = boundary[chosen[-1]]
-            neighborhoods.choose(chosen[-1])
-        boundary[candidates] = neighborhoods.measure(candidates).boundary
-        return before - boundary[candidates]
-
-    promise = fisher_scores(table.columns)
-    return search_forward(gain, table.usable, n_columns, None, promise, table.forced)

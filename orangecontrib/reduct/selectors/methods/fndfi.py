@@ -11,9 +11,10 @@ from ...core.preparation import Candidates, Prepared
 from ...core.progress import stage
 from ...core.ties import descending
 from ...core.wording import number
-from ...measures.centres import Centres, draw_centres
+from ...measures.centres import draw_centres
 from ...measures.fuzzy import Granules
 from ...measures.information import class_entropy
+from ...measures.value_lists import ValueLists
 from ...validation.tuning import Grid, Subsets
 from ..base import Selector
 from ..forward import ForwardSelection, search_forward
@@ -128,7 +129,8 @@ class FNDFI(Selector):
     def _select(self, table: Prepared, reach: int) -> FNDFISelection:
         size = min(max(self.n_features_to_select, len(table.forced)), len(table.usable))
         centres = draw_centres(table.columns, self.n_centers)
-        found = self._search(table, centres, self.delta, max(size, reach))
+        granules = Granules(ValueLists(table.columns), centres, self.delta, self.width)
+        found = self._search(table, granules, max(size, reach))
         selection = FNDFISelection(
             preparation=table.record, size=size, n_centres=centres.n_sampled, **found
         )
@@ -138,15 +140,14 @@ class FNDFI(Selector):
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
         centres, sizes = draw_centres(table.columns, None), grid[SIZE]
+        lists = ValueLists(table.columns)
         for delta in grid["delta"]:
-            found = self._search(table, centres, delta, sizes[-1])
-            yield found["order"], [max(size, len(table.forced)) for size in sizes]
+            found = self._search(table, Granules(lists, centres, delta, self.width), sizes[-1])
+            yield found["order"], sizes
 
-    def _search(
-        self, table: Candidates, centres: Centres, delta: float, size: int
-    ) -> dict[str, np.ndarray]:
+    def _search(self, table: Candidates, granules: Granules, size: int) -> dict[str, np.ndarray]:
         columns, usable = table.columns, table.usable
-        granules, n_columns = Granules(columns, centres, delta, self.width), columns.n_columns
+        n_columns = columns.n_columns
         alone = np.zeros((4, n_columns))
         with stage(0, 1 / size):
             alone[:, usable] = granules.alone(usable)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.parameters import CENTRES
 from ...core.preparation import Prepared
-from ...measures.approximation import fuzzy_dependency
+from ...measures.approximation import Approximation
 from ...measures.centres import draw_centres
 from ...measures.fisher import fisher_scores
 from ..base import Selector
@@ -30,11 +30,15 @@ class FRFS(Selector):
 
     def _select(self, table: Prepared, reach: int) -> GainSelection:
         columns, centres = table.columns, draw_centres(table.columns, self.n_centers)
+        approximation = Approximation(columns, centres)
         reached = np.zeros(columns.n_columns)  # by the picks so far, with each candidate
 
         def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-            before = reached[chosen[-1]] if chosen else 0.0
-            reached[candidates] = fuzzy_dependency(columns, centres, chosen, candidates)
+            before = 0.0
+            if chosen:
+                before = reached[chosen[-1]]
+                approximation.choose(chosen[-1])
+            reached[candidates] = approximation.dependency(candidates)
             gains = reached[candidates] - before
             return np.where(gains < _LEAST_GAIN, 0.0, gains) if chosen else gains
 

@@ -10,13 +10,11 @@ from ...core.parameters import CENTRES, RADIUS, Allowed
 from ...core.preparation import Candidates, Prepared
 from ...core.ties import TOLERANCE
 from ...core.wording import number
-from ...measures.centres import draw_centres
 from ...measures.information import class_entropy
-from ...measures.neighborhood import Neighborhoods
-from ...measures.ranks import SortedColumns
 from ...validation.tuning import Grid, Subsets
 from ..base import Selector
-from ..forward import GainSelection, Search, search_forward
+from ..forward import GainSelection
+from ..reducts import ReductSearch, gains_of
 
 CORRELATIONS = (0.5, 0.65, 0.8, 0.95)
 
@@ -112,16 +110,15 @@ class RNRS(Selector):
     n_centers: int | str | None = "auto"
 
     def _select(self, table: Prepared, reach: int) -> RNRSSelection:
-        ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, self.n_centers)
-        neighborhoods = Neighborhoods(ranks, centres, self.radius)
-        (order, merits), correlations = _search(neighborhoods, table, self.max_correlation)
-        self._require(len(order), "Try a smaller radius, and check the target.")
+        search = ReductSearch(table, by_entropy=True, n_centers=self.n_centers)
+        found, correlations = search.run(self.radius, self.max_correlation)
+        self._require(len(found.order), "Try a smaller radius, and check the target.")
         return RNRSSelection(
             preparation=table.record,
-            order=order,
-            size=self._covering(merits[np.arange(len(order)), order], len(table.forced)),
-            n_centres=centres.n_sampled,
-            merits=merits,
+            order=found.order,
+            size=self._covering(gains_of(found), len(table.forced)),
+            n_centres=search.centres.n_sampled,
+            merits=found.merits,
             class_entropy=class_entropy(table.columns),
             coverage=self.coverage,
             correlations=correlations,
@@ -129,41 +126,11 @@ class RNRS(Selector):
 
     def _covering(self, gains: np.ndarray, n_forced: int) -> int:
         """The length of the shortest prefix with the forced picks and `coverage` of the gains."""
-        held = np.cumsum([0, *gains])[n_forced:]
-        goal = min(
-            self.coverage * held[-1], held[-1]
-        )  # forced picks may lose more than others gain
-        return n_forced + int(np.argmax(held >= goal - TOLERANCE))
+        held = np.append(0, gains).cumsum()[n_forced:]
+        total = max(0, held[-1])  # forced picks may lose more than the others gain
+        return n_forced + int(np.argmax(held >= held[-1] - (1 - self.coverage) * total - TOLERANCE))
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
-        ranks, centres = SortedColumns(table.columns), draw_centres(table.columns, None)
-        for radius in grid["radius"]:
-            for limit in grid["max_correlation"]:
-                (order, merits), _ = _search(Neighborhoods(ranks, centres, radius), table, limit)
-                gains = merits[np.arange(len(order)), order]
-                yield order, [self._covering(gains, len(table.forced))]
-
-
-def _search(
-    neighborhoods: Neighborhoods, table: Candidates, max_correlation: float
-) -> tuple[Search, np.ndarray]:
-    """The search, and each barred column's correlation with the pick that barred it."""
-    n_columns = table.columns.n_columns
-    entropy = np.zeros(n_columns)  # left by the picks so far, with each candidate
-    barring = np.full(n_columns, np.nan)
-
-    def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-        if chosen:
-            before = entropy[chosen[-1]]
-            neighborhoods.choose(chosen[-1])
-            correlations = neighborhoods.sorted_columns.spearman(chosen[-1])
-            correlations[list(table.forced)] = np.nan
-            is_barred = np.abs(correlations[candidates]) >= max_correlation - TOLERANCE
-            barred, free = candidates[is_barred], candidates[~is_barred]
-            barring[barred], entropy[barred] = correlations[barred], np.nan
-        else:
-            before, free = class_entropy(table.columns), candidates
-        entropy[free] = neighborhoods.measure(free).entropy
-        return before - entropy[candidates]
-
-    return search_forward(gain, table.usable, n_columns, None, forced=table.forced), barring
+        search = ReductSearch(table, by_entropy=True, n_centers=None)
+        for order, gains in search.run_grid(grid["radius"], grid["max_correlation"]):
+            yield order, [self._covering(gains, len(table.forced))]

@@ -1,0 +1,144 @@
+"""Rows merged into weighted groups, where the chosen features cannot tell them apart.
+
+While groups and their links are few, a candidate with few distinct values is measured on them in
+time that follows its stored values. Every other candidate is left to the pairs of rows.
+"""
+
+from collections.abc import Callable
+from copy import copy
+
+import numpy as np
+
+from ..core.progress import parallel_map, short_calls
+from .cells import (
+    CELL,
+    GROUP,
+    LINK,
+    MANHATTAN,
+    Metric,
+    measure_granules,
+    measure_margins,
+    split_links,
+)
+from .centres import PAIR_WORK, Centres, whole_weights
+from .value_lists import ValueLists
+
+_MOST_LINKS = 1 << 24
+_ROW_WORK, _CELL_WORK, _LINK_WORK = 4, 20, 3
+
+
+class MergedRows:
+    """The groups under some chosen features; at first, under none."""
+
+    def __init__(
+        self, lists: ValueLists, centres: Centres, metric: Metric, scales: np.ndarray
+    ) -> None:
+        """Each column's gaps are multiplied by its entry in `scales`."""
+        self.lists, self.metric, self.scales = lists, metric, scales
+        self._n_centres, self._depth = len(centres.rows), 0
+        columns = lists.columns
+        saved_work = PAIR_WORK * lists.n_pairs_saved * self._n_centres / columns.n_rows
+        self._most_links = min(_MOST_LINKS, saved_work / _LINK_WORK)
+        n_classes = len(columns.class_weights)
+        self.is_in_use = n_classes**2 <= self._most_links
+        if not self.is_in_use:
+            return
+        self._weights = whole_weights(columns).astype(float)
+        self._shares = centres.per_row(columns.n_rows)
+        self._regroup(columns.labels, n_classes)
+        self._groups["first_link"] = n_classes * np.arange(n_classes)
+        self._groups["last_link"] = self._groups["first_link"] + n_classes
+        self._links = np.zeros(n_classes**2, LINK)
+        self._links["group"] = np.tile(np.arange(n_classes), n_classes)
+
+    def _regroup(self, group_of: np.ndarray, count: int) -> None:
+        self._group_of, self._groups = group_of, np.zeros(count, GROUP)
+        self._groups["weight"] = np.bincount(group_of, self._weights)
+        self._groups["share"] = np.bincount(group_of, self._shares)
+        self._groups["label"][group_of] = self.lists.columns.labels
+        self._groups["first_cell"] = self._groups["changed_by"] = -1
+
+    def _n_linked(self, per_group: np.ndarray) -> int:
+        """The pairs of items in linked groups, given each group's number of items."""
+        linked = np.add.reduceat(per_group[self._links["group"]], self._groups["first_link"])
+        return int(linked @ per_group)
+
+    def split(self, column: int) -> "MergedRows":
+        """The groups once this column is chosen too."""
+        if not self.is_in_use:
+            return self
+        values = self.lists.column(column) * self.scales[column]
+        rows = np.lexsort([values, self._group_of])
+        parents, values = self._group_of[rows], values[rows]
+        is_first = np.ones(len(rows), bool)
+        is_first[1:] = (parents[1:] != parents[:-1]) | (values[1:] != values[:-1])
+        children = parents[is_first].searchsorted(np.arange(len(self._groups) + 1))
+        most_links = self._n_linked(children[1:] - children[:-1])
+        finer = copy(self)
+        finer._depth += 1
+        finer.is_in_use = most_links <= self._most_links
+        if finer.is_in_use:
+            group_of = np.empty(len(rows), int)
+            group_of[rows] = is_first.cumsum() - 1
+            finer._regroup(group_of, children[-1])
+            old, links = (self._groups, self._links), np.empty(most_links, LINK)
+            count = split_links(*old, children, values[is_first], self.metric, finer._groups, links)
+            finer._links = links[:count]
+        return finer
+
+    def measure(
+        self,
+        candidates: np.ndarray,
+        finish: Callable[[np.ndarray], np.ndarray],
+        by_pairs: Callable[[np.ndarray], np.ndarray],
+    ) -> np.ndarray:
+        """Quantities x candidates, each the quicker way: `finish` of the counting kernel's sums,
+        or `by_pairs` of the candidates."""
+        if not self.is_in_use or not len(candidates):
+            return by_pairs(candidates)
+        is_counted, work = self._plan(candidates)
+        if not is_counted.any():
+            return by_pairs(candidates)
+        counted = finish(self._count(candidates[is_counted], work))
+        if is_counted.all():
+            return counted
+        measures = np.empty((len(counted), len(candidates)))
+        measures[:, is_counted] = counted
+        measures[:, ~is_counted] = by_pairs(candidates[~is_counted])
+        return measures
+
+    def _plan(self, candidates: np.ndarray) -> tuple[np.ndarray, float]:
+        """Which candidates are quicker to count than to compare in pairs, and the work of that."""
+        n_rows, n_groups, n_links = len(self._group_of), len(self._groups), len(self._links)
+        near_share = self._n_linked(np.bincount(self._group_of)) / n_rows**2
+        stored, n_values = self.lists.n_stored[candidates], self.lists.n_values[candidates]
+        per_group = np.minimum(n_values, n_rows / n_groups)
+        cells = np.minimum(stored, n_groups * per_group)
+        cells_met = n_links / n_groups + np.minimum(
+            stored * near_share, per_group * n_links / n_groups
+        )
+        counting = _ROW_WORK * stored + cells * (_CELL_WORK + _LINK_WORK * cells_met)
+        counting[~self.lists.is_listed[candidates]] = np.inf
+
+        n_pairs = n_rows * self._n_centres
+        comparing = _ROW_WORK * n_rows + PAIR_WORK * n_pairs * near_share
+        finding_neighbors = n_pairs * (1 + self._depth / 4)  # once, for all that are compared
+        is_counted = counting <= comparing
+        if np.sum(counting[~is_counted] - comparing) <= finding_neighbors:
+            is_counted[:] = True
+        return is_counted, counting[is_counted].sum()
+
+    def _count(self, candidates: np.ndarray, work: float) -> np.ndarray:
+        rows = np.empty(len(self._group_of), CELL)
+        rows["weight"], rows["share"], rows["group"] = self._weights, self._shares, self._group_of
+        measure = measure_margins if self.metric.kind == MANHATTAN else measure_granules
+
+        def count(call: slice) -> np.ndarray:
+            sums = np.zeros((call.stop - call.start + 1, 4))
+            groups = self._groups.view(np.uint8).copy().view(GROUP)  # records copy slowly
+            table = (self.lists.levels, candidates[call], self.scales, self.metric, rows)
+            scratch = np.empty(len(rows), CELL), np.empty((2, len(groups)), np.int32)
+            measure(*table, groups, self._links, *scratch, sums)
+            return sums[:-1]
+
+        return np.concatenate(list(parallel_map(count, short_calls(len(candidates), work), work))).T
