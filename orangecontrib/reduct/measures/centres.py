@@ -52,7 +52,7 @@ def draw_centres(columns: Columns, n_centers: int | str | None) -> Centres:
     sizes = np.bincount(columns.labels[rows])
     classes = np.split(shares, np.cumsum(sizes)[:-1])
     shares = np.concatenate(list(map(_sample, classes, _quotas(sizes, most))))
-    return Centres(rows[shares > 0], shares[shares > 0], np.count_nonzero(shares))
+    return Centres(rows[shares > 0], shares[shares > 0], int(np.count_nonzero(shares)))
 
 
 def _distinct_rows(columns: Columns, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -130,7 +130,7 @@ def log2_table(columns: Columns) -> np.ndarray:
 
 def aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """Zeros of 8 bytes each that start at a whole vector, which makes the kernels quicker."""
-    memory = np.zeros(math.prod(shape) + _LANES, dtype)
+    memory: np.ndarray = np.zeros(math.prod(shape) + _LANES, dtype)
     start = -memory.ctypes.data // 8 % _LANES
     return memory[start : start - _LANES].reshape(shape)
 

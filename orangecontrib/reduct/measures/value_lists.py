@@ -74,7 +74,7 @@ class ValueLists:
         columns = self.columns
         if columns.is_sparse:
             background, list_columns = columns.background, self._list_sparse
-            longest = BLOCK_CELLS * columns.n_columns / (1 + columns.matrix.nnz)
+            longest = BLOCK_CELLS * columns.n_columns / (1 + columns.matrix.size)
         else:
             background, list_columns = self._probe[:, _PROBED_ROWS // 2].copy(), self._list_dense
             longest = BLOCK_CELLS / columns.n_rows
@@ -102,9 +102,9 @@ class ValueLists:
 
     def column(self, column: int) -> np.ndarray:
         """One column's values. For a sparse table this is far quicker than a block of one."""
-        if not self.columns.is_sparse:
-            return self.columns.matrix[column]
         matrix = self.columns.matrix
+        if isinstance(matrix, np.ndarray):
+            return matrix[column]
         stored = slice(matrix.indptr[column], matrix.indptr[column + 1])
         values = np.full(self.columns.n_rows, self.columns.background[column])
         values[matrix.indices[stored]] = matrix.data[stored]
