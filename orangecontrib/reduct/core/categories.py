@@ -26,7 +26,7 @@ def join(parts: list[Categories]) -> Categories:
     return Categories(*map(np.concatenate, zip(nothing, *parts, strict=True)))
 
 
-@kernel()
+@kernel(_nrt=False)
 def _recode(
     values: np.ndarray,
     starts: np.ndarray,

@@ -2,6 +2,8 @@
 
 A column is its stored values plus the zeros that a sparse matrix leaves out. A value's mass is the
 number of rows that it stands for.
+
+Nothing here allocates, so Numba's reference counting (`_nrt`), which slows short columns, is off.
 """
 
 import numpy as np
@@ -9,16 +11,17 @@ import numpy as np
 from .columns import Columns
 from .compiled import helper, kernel
 from .notes import CLIPPED, CONSTANT, EMPTY, FILL, FILLED, HIGH, LOW, POSTPONED, STATUS, USABLE
-from .unknowns import FAR_ALONE, LEAST_STEPS, USUAL_CODES, Codes, blank_codes
+from .unknowns import FAR_ALONE, LEAST_STEPS, Codes, blank_codes, usual_codes
 
 LARGEST = np.finfo(np.float64).max
 SLACK = 1e-6  # masses this close count as equal
 _ROUNDING = 2 * np.finfo(np.float64).eps
 _MIN_ROWS_TO_CLIP = 20
 _FAR = 3.0
+_ALL_BUT_SIGN = 2**63 - 1
 
 
-@helper(fastmath=True)
+@helper(fastmath=True, _nrt=False)
 def _quantile(values: np.ndarray, masses: np.ndarray, rank: float, scratch: np.ndarray) -> float:
     """The lowest value at which the summed mass exceeds the rank, by quickselect."""
     count, draw = len(values), 0
@@ -41,20 +44,29 @@ def _quantile(values: np.ndarray, masses: np.ndarray, rank: float, scratch: np.n
         values, masses, count = scratch[0], scratch[1], kept
 
 
-@helper(fastmath=True)
+@helper(_nrt=False)
+def _in_order(bits: int) -> int:
+    """A float's bits as an integer that sorts as the float does, or back again.
+
+    Processors find the least of many integers at once, but that of floats one by one.
+    """
+    return bits ^ ((bits >> 63) & _ALL_BUT_SIGN)
+
+
+@helper(fastmath=True, _nrt=False)
 def _summary(known: np.ndarray, masses: np.ndarray) -> tuple[float, float, float, float]:
     """The lowest, highest and mean value, and the total mass."""
-    low = high = known[0]
-    total = mass = 0.0
+    low, high, total, mass = _ALL_BUT_SIGN, -_ALL_BUT_SIGN, 0.0, 0.0
     for i in range(len(known)):
-        low = known[i] if known[i] < low else low
-        high = known[i] if known[i] > high else high
+        key = _in_order(np.float64(known[i]).view(np.int64))
+        low, high = min(low, key), max(high, key)
         total += known[i] * masses[i]
         mass += masses[i]
-    return low, high, total / mass, mass
+    lowest, highest = np.int64(_in_order(low)), np.int64(_in_order(high))
+    return lowest.view(np.float64), highest.view(np.float64), total / mass, mass
 
 
-@helper(fastmath=True)
+@helper(fastmath=True, _nrt=False)
 def _lighter_tail(known: np.ndarray, masses: np.ndarray, lower: float, upper: float) -> float:
     below = above = 0.0
     for i in range(len(known)):
@@ -63,7 +75,7 @@ def _lighter_tail(known: np.ndarray, masses: np.ndarray, lower: float, upper: fl
     return min(below, above)
 
 
-@helper(fastmath=True)
+@helper(fastmath=True, _nrt=False)
 def _is_among(value: float, codes: np.ndarray) -> bool:
     matches = 0
     for i in range(len(codes)):
@@ -71,29 +83,32 @@ def _is_among(value: float, codes: np.ndarray) -> bool:
     return matches > 0
 
 
-@helper(fastmath=True)
+@helper(fastmath=True, _nrt=False)
 def _may_end_in_code(
     known: np.ndarray, masses: np.ndarray, end: float, other_end: float, codes: np.ndarray
 ) -> bool:
     """Whether a wide gap follows usual codes at one end. It spares most columns a close look."""
     spread, inward = abs(other_end - end), 1.0 if other_end > end else -1.0
-    while inward * end <= 0 and (_is_among(end, codes) or (end == 0 and inward > 0)):
-        step, mass = spread, 0.0
+    while (end <= 0) == (inward > 0) and _is_among(end, codes):
+        least, mass, total = _ALL_BUT_SIGN, 0.0, 0.0
         for i in range(len(known)):
             distance = inward * (known[i] - end)
-            step = distance if 0 < distance < step else step
+            least = min(least, np.float64(distance if distance > 0 else spread).view(np.int64))
             mass += masses[i] * (distance == 0)
+            total += masses[i]
+        step = np.int64(least).view(np.float64)
         inner, left = end + inward * step, abs(other_end - end) - step
-        if left <= 0:
+        if left <= 0 or (end == 0 and 2 * mass >= total):
             return False
-        is_wide = step >= 2 * left or (end != 0 and step >= max(LEAST_STEPS, end / 3))
-        if is_wide and step > 1 and (mass > 2 - SLACK or step >= FAR_ALONE * left):
+        stands_out = end != 0 and inner >= 0 and step >= max(LEAST_STEPS, end / 3)
+        is_wide = stands_out or step > max(1, left)
+        if is_wide and (mass > 2 - SLACK or step >= FAR_ALONE * left):
             return True
         end = inner
     return False
 
 
-@helper()
+@helper(_nrt=False)
 def _inlier_range(
     column: np.ndarray,
     rows: np.ndarray,
@@ -128,7 +143,7 @@ def _inlier_range(
     return low, high, total
 
 
-@helper()
+@helper(_nrt=False)
 def _gather_known(
     column: np.ndarray, rows: np.ndarray, masses: np.ndarray, mass: float, known: np.ndarray
 ) -> int:
@@ -142,13 +157,13 @@ def _gather_known(
     return count if dense else count + 1
 
 
-@helper()
+@helper(_nrt=False)
 def _scaled(value: float, low: float, high: float) -> float:
     value = low if value < low else (high if value > high else value)
     return (value / 2 - low / 2) / (high / 2 - low / 2)  # halves, so that nothing overflows
 
 
-@kernel()
+@kernel(_nrt=False)
 def _clean(
     values: np.ndarray,
     starts: np.ndarray,
@@ -259,7 +274,7 @@ def clean_numbers(
             notes,
         )
 
-    clean(indices, USUAL_CODES if find_codes else np.empty(0))
+    clean(indices, usual_codes(columns.is_sparse) if find_codes else np.empty(0))
     postponed = indices[notes[indices, STATUS] == POSTPONED]
     found = {column: blank_codes(columns, column, masses) for column in postponed.tolist()}
     if found:

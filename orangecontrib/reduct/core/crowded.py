@@ -16,7 +16,7 @@ from .keys import row_keys
 from .progress import checkpoint
 
 MOST_PLAIN_CATEGORIES = 7
-_FALSE_DISCOVERY_RATE = 0.01
+_CHANCE = 0.01
 _N_FOLDS = 5
 _SHARES = 0.001, 0.99  # so that a category is neither wholly ignored nor wholly trusted
 
@@ -50,6 +50,10 @@ def _cases(columns: Columns) -> _Cases:
     return _Cases(rows, groups, pd.Series(columns.target[rows]).rank().to_numpy(), True)
 
 
+def _categories(columns: Columns, column: int) -> np.ndarray:
+    return columns.block(slice(column, column + 1))[0].astype(int)
+
+
 def _test(categories: np.ndarray, cases: _Cases) -> Likeness:
     categories, target = categories[cases.rows], cases.target
     if cases.groups is not None:  # a group counts once in each category
@@ -57,13 +61,6 @@ def _test(categories: np.ndarray, cases: _Cases) -> Likeness:
         firsts = np.unique(cells, return_index=True)[1]
         categories, target = categories[firsts], target[firsts]
     return likeness(categories, target, cases.is_numeric)
-
-
-def _discoveries(p_values: np.ndarray) -> np.ndarray:
-    """By Benjamini and Hochberg's rule."""
-    ascending = np.sort(p_values)
-    bounds = _FALSE_DISCOVERY_RATE * np.arange(1, len(p_values) + 1) / len(p_values)
-    return p_values <= ascending[ascending <= bounds].max(initial=-1)
 
 
 def _folds(categories: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -119,7 +116,7 @@ def _by_fold(
 def _recode(
     columns: Columns, column: int, cases: _Cases, units: np.ndarray, share: float
 ) -> Recoded:
-    categories = columns.block(slice(column, column + 1))[0].astype(int)
+    categories = _categories(columns, column)
     folds = _folds(categories, units)
     # A category that is one unit is held out whole, unless it is many cases that are just alike.
     are_alike = (cases.groups is None) & (np.bincount(categories[cases.rows]) > 1)
@@ -133,36 +130,6 @@ def _recode(
     return Recoded(table[-1, :-1], table[-1, -1])
 
 
-def settle_crowded(columns: Columns, forced: tuple[int, ...]) -> Crowded:
-    """Recode in place the crowded columns that beat chance or are forced, and name the others."""
-    crowded = np.flatnonzero(columns.n_levels > MOST_PLAIN_CATEGORIES).tolist()
-    found = Crowded([], [], {}, {})
-    if not crowded:
-        return found
-    cases, tests = _cases(columns), []
-    values, starts, _ = columns.stored
-    for column in crowded:
-        checkpoint()
-        found.plain[column] = values[starts[column] : starts[column + 1]].astype(np.int32)
-        tests.append(_test(columns.block(slice(column, column + 1))[0].astype(int), cases))
-    are_real = _discoveries(np.array([test.p_value for test in tests]))
-    shares = {}
-    for column, test, is_real in zip(crowded, tests, are_real, strict=True):
-        if is_real or column in forced:
-            if cases.is_numeric or columns.n_levels[column] > len(columns.class_weights):
-                shares[column] = test.share
-        elif columns.n_levels[column] > len(cases.rows) / 2:
-            found.identifiers.append(column)
-        else:
-            found.noise.append(column)
-    if shares:
-        units = _units(columns, cases)
-        for column, share in shares.items():
-            checkpoint()
-            found.recoded[column] = _recode(columns, column, cases, units, share)
-    return found
-
-
 def _units(columns: Columns, cases: _Cases) -> np.ndarray:
     """A number shared by the rows that must be held out together, made from their content."""
     if columns.groups is None or cases.groups is None:
@@ -170,3 +137,28 @@ def _units(columns: Columns, cases: _Cases) -> np.ndarray:
     numbers = np.zeros(columns.groups.max() + 1, int)
     numbers[columns.groups[cases.rows]] = cases.groups
     return numbers[columns.groups]
+
+
+def settle_crowded(columns: Columns, forced: tuple[int, ...]) -> Crowded:
+    """Recode in place the crowded columns that beat chance or are forced, and name the others."""
+    found = Crowded([], [], {}, {})
+    crowded = np.flatnonzero(columns.n_levels > MOST_PLAIN_CATEGORIES).tolist()
+    if not crowded:
+        return found
+    cases, shares = _cases(columns), {}
+    values, starts, _ = columns.stored
+    for column in crowded:
+        checkpoint()
+        found.plain[column] = values[starts[column] : starts[column + 1]].astype(np.int32)
+        test, n_categories = _test(_categories(columns, column), cases), columns.n_levels[column]
+        if test.p_value > _CHANCE and column not in forced:
+            is_identifier = n_categories > len(cases.rows) / 2
+            (found.identifiers if is_identifier else found.noise).append(column)
+        elif cases.is_numeric or n_categories > len(columns.class_weights):
+            shares[column] = test.share
+    if shares:
+        units = _units(columns, cases)
+        for column, share in shares.items():
+            checkpoint()
+            found.recoded[column] = _recode(columns, column, cases, units, share)
+    return found

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from scipy import sparse
 
 from .columns import Columns
 from .dataset import Dataset, Matrix, column_name
@@ -45,7 +46,7 @@ def _raw(dataset: Dataset, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     X = dataset.X
     if isinstance(X, np.ndarray):
         return X[np.ix_(rows, columns)].astype(float)
-    return X[:, columns].toarray()[rows].astype(float)
+    return sparse.csr_array(X)[rows][:, columns].toarray().astype(float)
 
 
 def _are_whole(values: np.ndarray) -> np.ndarray:

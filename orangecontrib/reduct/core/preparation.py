@@ -11,8 +11,9 @@ from scipy import sparse
 from .categories import Categories, clean_categories, join
 from .cleaning import clean_numbers
 from .columns import Columns
+from .copying import fill_copy, start_copy
 from .crowded import settle_crowded
-from .dataset import Dataset, Matrix, take
+from .dataset import Dataset, take
 from .errors import NothingToSelect
 from .grouping import find_grouping
 from .identifiers import named_identifiers, rising_columns, row_counters
@@ -69,7 +70,7 @@ def prepare(dataset: Dataset, rules: Rules) -> Prepared:
         raise ValueError("The data has no features. Give it at least one besides the target.")
     rows, labels = labelled_rows(dataset)
     columns = Columns(
-        _blank_copy(dataset.X, rows),
+        start_copy(dataset.X, rows),
         np.zeros(n_columns),
         np.zeros(n_columns, int),
         labels,
@@ -120,19 +121,10 @@ def prepare(dataset: Dataset, rules: Rules) -> Prepared:
         rising=rising_columns(dataset.X),
     )
     if not len(record.usable):
-        raise NothingToSelect(
-            f"No feature can be scored: {record.set_aside()}. Add a feature whose values vary."
-        )
+        nothing_varies = np.isin(notes[:, STATUS], [SetAside.EMPTY, SetAside.CONSTANT]).all()
+        cure = "a feature whose values vary" if nothing_varies else "another, or always keep one"
+        raise NothingToSelect(f"No feature can be scored: {record.set_aside()}. Add {cure}.")
     return Prepared(columns, record.usable, rules.always_keep, record, crowded.plain)
-
-
-def _blank_copy(X: Matrix, rows: np.ndarray) -> np.ndarray | sparse.csr_array:
-    """Columns x rows to clean in place. A dense one is filled later, while it is in cache."""
-    if not sparse.issparse(X):
-        return np.empty((X.shape[1], len(rows)))
-    matrix = sparse.csr_array(X)[rows].T.tocsr().astype(float, copy=False)
-    matrix.sum_duplicates()
-    return matrix
 
 
 def _masses(columns: Columns) -> np.ndarray:
@@ -152,7 +144,7 @@ def _clean(
 
     def clean(span: slice) -> tuple[list[Categories], dict[int, Codes]]:
         if not columns.is_sparse:
-            columns.matrix[span] = dataset.X[rows, span].T
+            fill_copy(dataset.X, rows, span, columns.matrix)
         indices, categorical = np.arange(span.start, span.stop), dataset.categorical[span]
         categories, codes = [], {}
         if categorical.any():

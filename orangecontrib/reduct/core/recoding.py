@@ -11,7 +11,7 @@ from .columns import BLOCK_CELLS, Columns
 from .dataset import Matrix
 from .notes import FILL, HIGH, LOW, STATUS, USABLE
 from .progress import spans
-from .unknowns import could_be_code
+from .unknowns import usual_codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Recoding:
         is_known = np.isfinite(raw)
         if self.has_codes.any():
             cells = self.has_codes[columns] & ((raw < low) | (raw > high))
-            is_known[cells] &= ~could_be_code(raw[cells])
+            is_known[cells] &= ~np.isin(raw[cells], usual_codes(self.is_sparse))
         if self.categorical.any():
             cells = is_known & self.categorical[columns]
             keys, values = self._lookup

@@ -12,8 +12,7 @@ _REPEATED = [int(digit * digits) for digits in range(2, 7) for digit in "678"]
 _DECIMAL = [9.9, 9.99, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99]
 _LONG = [*_NINES, *_REPEATED, *_DECIMAL]
 _NEGATIVE = [*range(1, 10), *_LONG, 100, 1000, 10000, 32768]
-# Zero can be one too, but only where it is far from all other values.
-USUAL_CODES = np.array([7, 8, 9, *_LONG, *np.negative(_NEGATIVE)], float)
+_USUAL = np.array([0, 7, 8, 9, *_LONG, *np.negative(_NEGATIVE)], float)
 
 LEAST_STEPS = 3  # a code is this many usual steps from the nearest value
 FAR_ALONE = 10  # and this many times the range of the values, if only one row holds it
@@ -30,8 +29,9 @@ class Codes(NamedTuple):
     tell_target: bool  # so they are taken at face value
 
 
-def could_be_code(values: np.ndarray) -> np.ndarray:
-    return np.isin(values, USUAL_CODES) | (values == 0)
+def usual_codes(is_sparse: bool) -> np.ndarray:
+    """The zeros of a sparse table are always real."""
+    return _USUAL[1:] if is_sparse else _USUAL
 
 
 def _are_detached(codes: np.ndarray, masses: np.ndarray, rest: np.ndarray, total: float) -> bool:
@@ -57,13 +57,11 @@ def _are_detached(codes: np.ndarray, masses: np.ndarray, rest: np.ndarray, total
     return gap >= _FAR * spread
 
 
-def _detached(values: np.ndarray, masses: np.ndarray, zero_is_real: bool) -> np.ndarray:
+def _detached(values: np.ndarray, masses: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """The codes among a column's distinct values, which ascend."""
-    total, is_usual = masses.sum(), np.isin(values, USUAL_CODES)
-    may_be_low = (is_usual & (values < 0)) | ((values == 0) & (not zero_is_real))
-    may_be_high = is_usual & (values > 0)
-    n_low = int(np.cumprod(may_be_low).sum())
-    n_high = int(np.cumprod(may_be_high[::-1]).sum())
+    total, is_usual = masses.sum(), np.isin(values, usual)
+    n_low = int(np.cumprod(is_usual & (values <= 0)).sum())
+    n_high = int(np.cumprod((is_usual & (values > 0))[::-1]).sum())
     n_long = int(np.count_nonzero(values[len(values) - n_high :] > 9))
     first, last = 0, len(values)
     for start in range(n_low, 0, -1):
@@ -97,8 +95,9 @@ def blank_codes(columns: Columns, column: int, masses: np.ndarray) -> Codes:
     raw = columns.block(slice(column, column + 1))[0]
     known = np.isfinite(raw)
     values, places = np.unique(raw[known], return_inverse=True)
+    value_masses = np.bincount(places, masses[known])
     with np.errstate(over="ignore"):
-        codes = _detached(values, np.bincount(places, masses[known]), columns.is_sparse)
+        codes = _detached(values, value_masses, usual_codes(columns.is_sparse))
     if not len(codes):
         return Codes(codes, False)
     if _tells_target(np.isin(raw, codes), columns.labels, masses):

@@ -9,7 +9,7 @@ from ..core.progress import parallel_map, short_calls
 PERFECT_SCORE = 1e12
 
 
-@helper(fastmath={"reassoc", "contract"})
+@helper(fastmath={"reassoc", "contract"}, _nrt=False)
 def _mean_and_scatter(
     part: np.ndarray, weights: np.ndarray, background: float, rest: float, size: float
 ) -> tuple[float, float]:
@@ -24,22 +24,27 @@ def _mean_and_scatter(
     return mean, scatter
 
 
-@helper()
-def _squared_counts(
-    codes: np.ndarray, weights: np.ndarray, rest: float, counts: np.ndarray
-) -> float:
-    """The sum of the squared category weights; `counts` is all zeros before and after."""
-    counts[0], total = rest, rest * rest
-    for i in range(len(codes)):
-        total += weights[i] * (2 * counts[int(codes[i])] + weights[i])
-        counts[int(codes[i])] += weights[i]
-    counts[0] = 0
-    for code in codes:
-        counts[int(code)] = 0
+@helper(_nrt=False)
+def _sum_of_squares(counts: np.ndarray) -> float:
+    total = 0.0
+    for count in counts:
+        total += count * count
     return total
 
 
-@kernel()
+@helper(_nrt=False)
+def _count(codes: np.ndarray, weights: np.ndarray, rest: float, counts: np.ndarray) -> None:
+    """Put each category's weight in the first row of `counts`, and add it to the second."""
+    for level in range(counts.shape[1]):
+        counts[0, level] = 0.0
+    counts[0, 0] = rest
+    for i in range(len(codes)):
+        counts[0, np.uint32(codes[i])] += weights[i]
+    for level in range(counts.shape[1]):
+        counts[1, level] += counts[0, level]
+
+
+@kernel(_nrt=False)
 def _scatters(
     values: np.ndarray,
     starts: np.ndarray,
@@ -49,7 +54,7 @@ def _scatters(
     n_levels: np.ndarray,
     class_starts: np.ndarray,
     class_weights: np.ndarray,
-    counts: np.ndarray,
+    scratch: np.ndarray,
     between: np.ndarray,
     within: np.ndarray,
 ) -> None:
@@ -57,7 +62,10 @@ def _scatters(
     for c in range(len(between)):
         column = values[starts[c] : starts[c + 1]]
         own = weights[starts[c] : starts[c + 1]] if len(rows) else weights
-        end, running_mean, purity, seen, all_rest = 0, 0.0, 0.0, 0.0, 0.0
+        end, running_mean, purity, seen = 0, 0.0, 0.0, 0.0
+        counts = scratch[:, : n_levels[c]]
+        for level in range(n_levels[c]):
+            counts[1, level] = 0.0
         for label in range(len(class_weights)):
             first, size, rest = end, class_weights[label], 0.0
             if len(column) == class_starts[-1]:
@@ -69,7 +77,8 @@ def _scatters(
                     end += 1
             part, part_weights = column[first:end], own[first:end]
             if n_levels[c]:
-                purity += _squared_counts(part, part_weights, rest, counts) / size
+                _count(part, part_weights, rest, counts)
+                purity += _sum_of_squares(counts[0]) / size
             else:
                 mean, scatter = _mean_and_scatter(part, part_weights, background[c], rest, size)
                 share, shift = size / (seen + size), mean - running_mean
@@ -77,9 +86,8 @@ def _scatters(
                 within[c] += scatter
                 running_mean += shift * share
             seen += size
-            all_rest += rest
         if n_levels[c]:  # the indicator columns' scatters, summed in closed form
-            overall = _squared_counts(column, own, all_rest, counts) / seen
+            overall = _sum_of_squares(counts[1]) / seen
             between[c], within[c] = purity - overall, seen - purity
 
 
@@ -102,7 +110,7 @@ def class_variances(columns: Columns) -> tuple[np.ndarray, np.ndarray]:
             n_levels,
             columns.class_starts,
             columns.class_weights,
-            np.zeros(n_levels.max() + 1),
+            np.empty((2, n_levels.max() + 1)),
             between[span],
             within[span],
         )
