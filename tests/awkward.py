@@ -36,7 +36,7 @@ def with_column(values, categorical=False):
     """An extra column in front, where a careless selector would take it."""
     X, y = arrays()
     X = np.c_[np.broadcast_to(values, N_ROWS), X]
-    return as_table(X, y, ["extra", *NAMES], [0] * categorical)
+    return as_table(X, y, ["extra", *NAMES], [0] if categorical else [])
 
 
 def with_strong(change):
@@ -86,6 +86,19 @@ def _cases():
         "empty": Case(with_column(np.nan), remark="extra (empty)", never="extra"),
         "identifier": Case(
             with_column(np.arange(N_ROWS), True), remark="extra (identifier)", never="extra"
+        ),
+        "row counter": Case(
+            with_column(np.argsort(y, kind="stable").argsort()),
+            remark="extra (row counter)",
+            never="extra",
+        ),
+        "many categories": Case(
+            with_column(np.arange(N_ROWS) // 4, True),
+            remark="extra (many categories)",
+            never="extra",
+        ),
+        "codes for unknown": Case(
+            with_strong(cells(range(6), 999)), remark="999 was taken as a code"
         ),
         "duplicate": Case(as_table(np.c_[X, X[:, STRONG]], y, [*NAMES, "again"])),
         "infinity": Case(with_strong(cells([0], -np.inf)), remark="1 missing value filled"),

@@ -33,7 +33,7 @@ def clipped(column, y):
 
 
 def prepare(X, y, categorical):
-    """The usable columns by their index, and the classes."""
+    """The usable columns by their index, and the classes, for tables free of ids and codes."""
     X, y = np.array(X, float)[~np.isnan(y)], y[~np.isnan(y)]
     X[np.isinf(X)] = np.nan
     columns = {}
@@ -42,7 +42,7 @@ def prepare(X, y, categorical):
         if len(values) == 1 and np.isnan(column).any():
             columns[c] = np.isnan(column) * 1.0
             continue
-        if len(values) < 2 or (categorical[c] and len(values) > max(10, len(y) / 5)):
+        if len(values) < 2:
             continue
         if categorical[c]:
             columns[c] = np.where(np.isnan(column), values[counts.argmax()], column)

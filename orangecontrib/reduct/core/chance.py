@@ -8,9 +8,9 @@ under chance are known however small the categories or rare the classes.
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.special import gammaincc
 
+_LARGEST_TABLE = 100_000
 _LEAST_SKEW = 1e-3
 _EVEN_SIZE = 5  # in a category much smaller than this, every pair counts the same
 
@@ -30,11 +30,15 @@ class _Pairs(NamedTuple):
 
 def _class_pairs(categories: np.ndarray, sizes: np.ndarray, labels: np.ndarray) -> _Pairs:
     """Rows of one class are alike by the inverse of its share, less 1, as in chi-squared."""
-    labels = pd.factorize(labels)[0]
-    inverse = len(labels) / np.bincount(labels)
-    cells = pd.factorize(categories * len(inverse) + labels)[0]
+    class_sizes = np.bincount(labels)
+    cells = categories * len(class_sizes) + labels
+    if len(sizes) * len(class_sizes) > _LARGEST_TABLE:
+        cells = np.unique(cells, return_inverse=True)[1]
     partners = np.bincount(cells)[cells] - 1
-    sums = np.bincount(categories, partners * inverse[labels]) - sizes * (sizes - 1)
+    sums = len(labels) * np.bincount(categories, partners / class_sizes[labels]) - sizes * (
+        sizes - 1
+    )
+    inverse = len(labels) / class_sizes[class_sizes > 0]
     return _Pairs(sums, len(inverse) - 1, inverse.sum() - 3 * len(inverse) + 2)
 
 

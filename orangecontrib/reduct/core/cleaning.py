@@ -11,7 +11,7 @@ import numpy as np
 from .columns import Columns
 from .compiled import helper, kernel
 from .notes import CLIPPED, CONSTANT, EMPTY, FILL, FILLED, HIGH, LOW, POSTPONED, STATUS, USABLE
-from .unknowns import FAR_ALONE, LEAST_STEPS, Codes, blank_codes, usual_codes
+from .unknowns import FAR_ALONE, LEAST_STEPS, MOST_ZEROS, Codes, blank_codes, usual_codes
 
 LARGEST = np.finfo(np.float64).max
 SLACK = 1e-6  # masses this close count as equal
@@ -98,10 +98,12 @@ def _may_end_in_code(
             total += masses[i]
         step = np.int64(least).view(np.float64)
         inner, left = end + inward * step, abs(other_end - end) - step
-        if left <= 0 or (end == 0 and 2 * mass >= total):
+        if left <= 0 or (end == 0 and mass > MOST_ZEROS * total):
             return False
-        stands_out = end != 0 and inner >= 0 and step >= max(LEAST_STEPS, end / 3)
-        is_wide = stands_out or step > max(1, left)
+        if end == 0 or step < LEAST_STEPS:
+            is_wide = step > max(1, left)
+        else:
+            is_wide = 2 * step >= left or end < 0 <= inner
         if is_wide and (mass > 2 - SLACK or step >= FAR_ALONE * left):
             return True
         end = inner

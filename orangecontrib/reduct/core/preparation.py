@@ -12,10 +12,10 @@ from .categories import Categories, clean_categories, join
 from .cleaning import clean_numbers
 from .columns import Columns
 from .copying import fill_copy, start_copy
-from .crowded import settle_crowded
+from .crowded import Crowded, settle_crowded
 from .dataset import Dataset, take
 from .errors import NothingToSelect
-from .grouping import find_grouping
+from .grouping import Grouping, find_grouping
 from .identifiers import named_identifiers, rising_columns, row_counters
 from .notes import FILL, FILLED, HIGH, LOW, N_NOTES, STATUS, USABLE, SetAside
 from .progress import parallel_map, short_calls
@@ -84,22 +84,7 @@ def prepare(dataset: Dataset, rules: Rules) -> Prepared:
     grouping = find_grouping(dataset, rows, columns, np.flatnonzero(notes[:, STATUS] == USABLE))
     columns = replace(columns, groups=grouping.groups)
 
-    def set_aside(indices: Sequence[int], reason: SetAside) -> None:
-        if unused := [column for column in indices if column not in rules.always_keep]:
-            notes[unused, STATUS] = reason
-            _blank(columns, np.array(unused))
-
-    # A later reason replaces an earlier one.
-    with np.errstate(over="ignore"):
-        ranges = np.where(dataset.categorical, 0, notes[:, HIGH] - notes[:, LOW])
-    set_aside(row_counters(dataset, rows, ranges), SetAside.COUNTER)
-    set_aside(named_identifiers(dataset, rows, columns, ranges), SetAside.IDENTIFIER)
-    set_aside(grouping.columns, SetAside.TIME if grouping.is_ordered else SetAside.GROUPS)
-    set_aside(rules.never_use, SetAside.RULED_OUT)
-    crowded = settle_crowded(columns, rules.always_keep)
-    set_aside(crowded.identifiers, SetAside.IDENTIFIER)
-    set_aside(crowded.noise, SetAside.MANY_CATEGORIES)
-    notes[list(rules.always_keep), STATUS] = USABLE
+    crowded = _set_aside(dataset, rows, columns, rules, grouping, notes)
     for column, recoded in crowded.recoded.items():
         categories.prepared[categories.columns == column] = recoded.of_categories
         notes[column, FILL] = recoded.of_unknown
@@ -170,7 +155,35 @@ def _missing(columns: Columns, gaps: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array(contents, shape=columns.matrix.shape)
 
 
-def _blank(columns: Columns, unused: np.ndarray) -> None:
+def _set_aside(
+    dataset: Dataset,
+    rows: np.ndarray,
+    columns: Columns,
+    rules: Rules,
+    grouping: Grouping,
+    notes: np.ndarray,
+) -> Crowded:
+    """Note and blank the columns that are no candidates. A later reason replaces an earlier one."""
+
+    def set_aside(indices: Sequence[int], reason: SetAside) -> None:
+        if unused := [column for column in indices if column not in rules.always_keep]:
+            notes[unused, STATUS] = reason
+            _blank(columns, unused)
+
+    with np.errstate(over="ignore"):
+        ranges = np.where(dataset.categorical, 0, notes[:, HIGH] - notes[:, LOW])
+    set_aside(row_counters(dataset, rows, ranges), SetAside.COUNTER)
+    set_aside(named_identifiers(dataset, rows, columns, ranges), SetAside.IDENTIFIER)
+    set_aside(grouping.columns, SetAside.TIME if grouping.is_ordered else SetAside.GROUPS)
+    set_aside(rules.never_use, SetAside.RULED_OUT)
+    crowded = settle_crowded(columns, rules.always_keep)
+    set_aside(crowded.identifiers, SetAside.IDENTIFIER)
+    set_aside(crowded.noise, SetAside.MANY_CATEGORIES)
+    notes[list(rules.always_keep), STATUS] = USABLE
+    return crowded
+
+
+def _blank(columns: Columns, unused: list[int]) -> None:
     """Make these columns constant, so that they score nothing in any measure."""
     columns.background[unused] = columns.n_levels[unused] = 0
     values, starts, _ = columns.stored

@@ -16,11 +16,13 @@ _USUAL = np.array([0, 7, 8, 9, *_LONG, *np.negative(_NEGATIVE)], float)
 
 LEAST_STEPS = 3  # a code is this many usual steps from the nearest value
 FAR_ALONE = 10  # and this many times the range of the values, if only one row holds it
+MOST_ZEROS = 0.2  # more of them are amounts
 _FAR = 2
+_MANY_STEPS = 10
 _LEAST_ROWS_IF_SHORT = 3
 _LEAST_SHARE_IF_SHORT = 0.01
 _LEAST_VALUES_BESIDE_ZERO = 5
-_CHANCE = 1e-4
+_CHANCE, _CHANCE_IF_ZERO = 1e-4, 0.01  # a zero is far more often real
 _LEAST_INFORMATION = 0.01  # as a share of the target's entropy
 
 
@@ -47,14 +49,14 @@ def _are_detached(codes: np.ndarray, masses: np.ndarray, rest: np.ndarray, total
         return False
     if masses.max() < 2 and gap < FAR_ALONE * spread:
         return False
-    if nearest == 0:  # many zeros, or zeros near the rest, are amounts
-        is_rare = masses[0] < total / 2
+    if nearest == 0:
+        is_rare = masses[0] <= MOST_ZEROS * total
         return is_rare and len(rest) >= _LEAST_VALUES_BESIDE_ZERO and gap >= _FAR * spread
     if nearest < 0 <= rest[0]:
         return True
     if nearest > 0 and is_short:  # only on a scale of answers
         return bool(np.all(np.diff(rest) == 1) and codes[-1] >= 9)
-    return gap >= _FAR * spread
+    return gap >= _FAR * spread or gap >= max(spread / 2, _MANY_STEPS * step)
 
 
 def _detached(values: np.ndarray, masses: np.ndarray, usual: np.ndarray) -> np.ndarray:
@@ -81,12 +83,14 @@ def _entropy(masses: np.ndarray) -> float:
     return float(xlogy(masses.sum(), masses.sum()) - xlogy(masses, masses).sum())
 
 
-def _tells_target(is_coded: np.ndarray, labels: np.ndarray, masses: np.ndarray) -> bool:
+def _tells_target(
+    is_coded: np.ndarray, labels: np.ndarray, masses: np.ndarray, chance: float
+) -> bool:
     """Whether the rows that hold a code clearly differ in their target, by a G-test."""
     coded, others = np.bincount(labels, masses * is_coded), np.bincount(labels, masses * ~is_coded)
     entropy = _entropy(coded + others)
     information = entropy - _entropy(coded) - _entropy(others)
-    is_clear = 2 * information > chdtri(len(coded) - 1, _CHANCE)
+    is_clear = 2 * information > chdtri(len(coded) - 1, chance)
     return bool(is_clear and information >= _LEAST_INFORMATION * entropy)
 
 
@@ -100,7 +104,8 @@ def blank_codes(columns: Columns, column: int, masses: np.ndarray) -> Codes:
         codes = _detached(values, value_masses, usual_codes(columns.is_sparse))
     if not len(codes):
         return Codes(codes, False)
-    if _tells_target(np.isin(raw, codes), columns.labels, masses):
+    chance = _CHANCE if codes.any() else _CHANCE_IF_ZERO
+    if _tells_target(np.isin(raw, codes), columns.labels, masses, chance):
         return Codes(codes, True)
     stored, starts, _ = columns.stored
     cells = stored[starts[column] : starts[column + 1]]
