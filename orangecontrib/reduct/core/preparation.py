@@ -77,6 +77,7 @@ def prepare(dataset: Dataset, rules: Rules) -> Prepared:
         take(dataset.weights, rows),
         take(dataset.groups, rows),
         dataset.y[rows] if dataset.numeric_target else None,
+        time=take(dataset.time, rows),
     )
     notes = np.zeros((n_columns, N_NOTES))
     categories, codes, missing = _clean(dataset, rows, columns, rules, notes)
