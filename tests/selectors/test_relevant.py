@@ -46,9 +46,16 @@ def test_each_pattern_is_named():
     assert selector.pairs_[0].tolist() == [3, 4]
     assert np.array_equal(selector.get_support(), selector.p_values_ <= 0.01)
     assert selector.selection_.summary() == (
-        "6 of 7 features are relevant; at a false discovery rate of 1%, "
-        "fewer than 1 is expected to be false."
+        "6 of 7 features are relevant; at a false discovery rate of 1%, none is likely to be false."
     )
+
+
+def test_the_summary_says_how_many_may_be_false():
+    X, y = noise(0, 100)
+    X[:, :100] += 0.7 * y[:, None]
+    selector = RelevantFeatures().fit(X, y)
+    expected = f"up to about {len(selector.selected_) / 10:.0f} may be false."
+    assert selector.selection_.summary().endswith(expected)
 
 
 def test_numeric_target():

@@ -91,6 +91,12 @@ def test_sparse_equals_dense(n_levels, grouped):
     assert stored.p_values == pytest.approx(dense.p_values, rel=1e-4)
 
 
+def test_a_series_that_moves_with_the_target_is_found():
+    walks = np.random.default_rng(0).normal(size=(2, 200)).cumsum(axis=1)
+    found = alone(walks, walks.sum(axis=0), numeric=True, time=np.arange(200))
+    assert found.p_values.max() < 0.001
+
+
 def _noise(random):
     def normal(n_rows):
         return random.normal(size=(N_TESTS, n_rows))
@@ -120,6 +126,9 @@ def _noise(random):
         ),
         "each subject drifts its own way": lambda: alone(
             normal(20)[:, subjects] * (later - 0.5) + normal(80) / 3, later, groups=subjects
+        ),
+        "random walks": lambda: alone(
+            normal(120).cumsum(axis=1), normal(120)[0].cumsum(), numeric=True, time=np.arange(120)
         ),
         "one class has the small groups": lambda: alone(normal(130), uneven < 10, groups=uneven),
     }

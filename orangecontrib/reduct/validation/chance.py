@@ -5,12 +5,12 @@ moments. The tail is that of a Poisson count with at least this skewness and kur
 normal tail, it still holds when a rare class meets a sparse column.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse, special
 
-Scores = np.ndarray | sparse.csr_array  # the last axis runs over the rows
+Scores: TypeAlias = np.ndarray | sparse.csr_array  # the last axis runs over the rows
 
 SMALLEST_P = 1e-300
 _ROUNDING = 1e-10

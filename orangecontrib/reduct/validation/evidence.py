@@ -1,7 +1,8 @@
 """The evidence that scores are related to the target, counted in independent cases.
 
 Without groups a case is a row. With groups, the groups' means are shuffled as wholes; and where
-the target changes within groups, the groups must also agree on what changes with it.
+the target changes within groups, the groups must also agree on what changes with it. Rows
+ordered by time are cut into runs, which must agree likewise; a shared trend is then no evidence.
 
 The target enters as *contrasts*, such as an indicator for each class. They are shared by all runs
 of scores (contrasts x rows), or are each run's own (runs x contrasts x rows).
@@ -26,6 +27,7 @@ from .chance import (
 )
 
 _ROUNDING = 1e-9
+_FEWEST_RUNS = 30
 
 
 class Evidence(NamedTuple):
@@ -139,12 +141,22 @@ def _agreement(terms: np.ndarray, count: np.ndarray) -> np.ndarray:
     return deviates_of(np.maximum(p_values, 0.5 ** (count - 1)))
 
 
+def _runs(time: np.ndarray | None) -> np.ndarray | None:
+    """Codes for stretches of time with equally many rows. Rows of one moment stay together."""
+    if time is None:
+        return None
+    n_runs = min(max(_FEWEST_RUNS, int(np.sqrt(len(time)))), len(time) // 2)
+    return np.searchsorted(np.sort(time), time) * n_runs // len(time)
+
+
 class ChanceTest:
     """Tests runs of scores against these contrasts, on a table that `as_cases` has returned."""
 
     def __init__(self, cases: Columns, contrasts: np.ndarray) -> None:
         weights = cases.row_weights / cases.row_weights.mean()
-        self._groups = groups = None if cases.groups is None else _Groups(cases.groups, weights)
+        self._is_series = cases.groups is None and cases.time is not None
+        codes = _runs(cases.time) if cases.groups is None else cases.groups
+        self._groups = groups = None if codes is None else _Groups(codes, weights)
         self._within = None
         if groups is None:
             self._between = _Shuffling(contrasts, weights)
@@ -156,6 +168,8 @@ class ChanceTest:
             self._within = _WithinGroups(changes * weights, groups)
 
     def evidence(self, scores: Scores) -> Evidence:
+        if self._is_series and self._within is not None:
+            return self._within.evidence(scores)
         means = scores if self._groups is None else self._groups.means(scores)
         between = self._between.evidence(means)
         if self._within is None:

@@ -150,7 +150,7 @@ def _searchable(columns: Columns, usable: np.ndarray, n_rows: int) -> np.ndarray
     """All of a dense table's columns, and the fullest of a sparse one's."""
     if not columns.is_sparse:
         return usable
-    counts = np.diff(columns.matrix.indptr)[usable]
+    counts = np.diff(columns.stored[1])[usable]
     return np.sort(usable[np.argsort(-counts, kind="stable")[: _MOST_SPARSE_CELLS // n_rows]])
 
 

@@ -19,6 +19,7 @@ from .pairs import WORK, Pairs, find_pairs
 DEFAULT_RATE = 0.1
 ON_ITS_OWN, TOGETHER = "relevant on its own", "relevant together with"
 NO_EVIDENCE, NOT_TESTED = "no evidence", "not tested"
+KIND_NAMES = ("interact", "complement")  # what the halves of a PRODUCT and of a SUM do
 
 _PAIR_SHARE = 0.2  # of each column's error rate
 _PATTERNS = {
@@ -39,6 +40,10 @@ class Pair(NamedTuple):
     kind: int  # PRODUCT or SUM
     effect: float
     p_value: float  # adjusted
+
+    @property
+    def halves(self) -> tuple[int, int]:
+        return self.first, self.second
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,10 +141,14 @@ class Relevance:
         if not self.relevant[column]:
             return f"it could be chance ({p_value}), which does not prove that it is useless"
         figures = f"effect {self.effects[column]:.2f}, {p_value}"
-        if (partner := self.partners[column]) < 0:
-            return f"{_PATTERNS[Pattern(self.alone.patterns[column])]} ({figures})"
-        name = self.preparation.name(partner)
-        if self.candidates.kinds[self._best_pairs[column]] == PRODUCT:
+        place = self._best_pairs[column]
+        name = "" if place < 0 else self.preparation.name(self.candidates.partners[place])
+        if self.partners[column] < 0:
+            sentence = f"{_PATTERNS[Pattern(self.alone.patterns[column])]} ({figures})"
+            if self._p_paired[column] < self._p_alone[column] ** 2:
+                sentence += f", and it is clearer still together with {name}"
+            return sentence
+        if self.candidates.kinds[place] == PRODUCT:
             return f"its effect on the target depends on {name} ({figures})"
         return f"it shows an effect on the target once {name} is held fixed ({figures})"
 

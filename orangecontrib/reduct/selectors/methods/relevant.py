@@ -13,6 +13,8 @@ from ..base import Selector
 from ..selection import N_CONTENDERS, Selection, Step
 
 _PAIR_WORK = 4 * WORK
+_FEW_CASES = 30
+_SAFE_CHANCE = 0.01
 
 
 def _evidence(relevance: Relevance) -> np.ndarray:
@@ -55,15 +57,20 @@ class RelevantSelection(Selection):
         return Step(contenders, self.scores[contenders], self.score_name, sentence)
 
     def summary(self) -> str:
-        total = counted(self.preparation.n_columns, "feature")
+        total = self.total
         n_relevant = int(self.relevance.relevant.sum())
         rate = f"a false discovery rate of {100 * self.relevance.rate:.3g}%"
-        if n_relevant:
+        if n_relevant and self.n_offered:  # an earlier step chose by the target, so no rate holds
+            text = f"{n_relevant:,} of {total} kept"
+        elif n_relevant:
             verb = "is" if n_relevant == 1 else "are"
             text = f"{n_relevant:,} of {total} {verb} relevant; at {rate}, "
-            text += _may_be_false(self.relevance.rate * n_relevant)
+            text += _may_be_false(self.relevance)
         else:
             text = f"0 of {total} relevant: none beats chance at {rate}"
+            if self.relevance.n_cases < _FEW_CASES:
+                cases = counted(self.relevance.n_cases, "independent case")
+                text += f". With only {cases}, even a strong one may not"
         if n_forced := self.size - n_relevant:
             text += f". {counted(n_forced, 'other is', 'others are')} kept because you asked"
         return f"{text}."
@@ -76,10 +83,13 @@ class RelevantSelection(Selection):
         return [*remarks, self.relevance.candidates.searched.sentence()]
 
 
-def _may_be_false(expected: float) -> str:
-    if expected < 1:
+def _may_be_false(relevance: Relevance) -> str:
+    kept = relevance.p_values[relevance.relevant]
+    if kept.max() * len(kept) < _SAFE_CHANCE:  # Bonferroni's bound on even one being false
+        return "none is likely to be false"
+    if (expected := relevance.rate * len(kept)) < 1:
         return "fewer than 1 is expected to be false"
-    return f"about {expected:,.0f} of them may be false"
+    return f"up to about {expected:,.0f} may be false"
 
 
 @dataclass(repr=False, eq=False)
@@ -111,6 +121,8 @@ class RelevantFeatures(Selector):
     """
 
     title = "Relevant Features"
+    citation = "a method of Orange3-Reduct"
+    bins_numbers = False
     limits = Limits(skips_zeros=True)
     allowed = {"false_discovery_rate": Allowed(0.0001, 0.5)}
 
@@ -138,4 +150,4 @@ class RelevantFeatures(Selector):
 
     @property
     def pairs_(self) -> np.ndarray:
-        return np.array([pair[:2] for pair in self._relevance.pairs], int).reshape(-1, 2)
+        return np.array([pair.halves for pair in self._relevance.pairs], int).reshape(-1, 2)
