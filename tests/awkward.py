@@ -134,8 +134,7 @@ def _cases():
             "several targets|2 targets",
         ),
         "numeric target": Case(
-            Table.from_numpy(Domain(numeric, ContinuousVariable("size")), X, X[:, 0]),
-            "is numeric|is continuous",
+            Table.from_numpy(Domain(numeric, ContinuousVariable("size")), X, X[:, STRONG])
         ),
         "nothing varies": Case(plain(0 * X), "No feature can be scored"),
         "nothing worth selecting": Case(

@@ -21,17 +21,27 @@ def postcodes(seed, effect, n_categories=40, n_rows=400, n_classes=2):
 
 
 def test_likeness_by_hand():
-    # Both categories are pure, and by chance a pair in four rows is alike by -1/3.
-    assert likeness(np.array([0, 0, 1, 1]), np.array([0, 0, 1, 1]), False).share == pytest.approx(
-        4 / 3
+    # Pairs in pure categories are alike by 1, and by chance a pair in four rows by -1/3.
+    p_values, shares = likeness(
+        np.array([[0, 0, 1, 1], [0, 1, 2, 3]]), np.array([0, 0, 1, 1]), False
     )
-    assert likeness(np.arange(4), np.array([0, 0, 1, 1]), False) == (1, 0)
+    assert shares == pytest.approx([4 / 3, 0])
+    assert p_values[1] == 1
+
+
+def test_likeness_with_many_classes_is_the_sum_over_pairs():
+    random = np.random.default_rng(0)
+    codes, labels = random.integers(0, 20, 50), random.integers(0, 25, 50)
+    alike = (labels[:, None] == labels) * 50 / np.bincount(labels)[labels] - 1
+    weights = ((codes[:, None] == codes) - np.eye(50)) / (np.bincount(codes)[codes] + 5)
+    share = np.average(alike, weights=weights) / (len(set(labels)) - 1) + 1 / 49
+    assert likeness(codes[None], labels, False).shares == pytest.approx([share])
 
 
 @pytest.mark.parametrize("is_numeric", [False, True])
 def test_likeness_averages_zero_over_every_shuffle(is_numeric):
-    categories, targets = np.array([0, 0, 0, 1, 1]), map(np.array, permutations([0, 0, 0, 1, 2]))
-    shares = [likeness(categories, target, is_numeric).share for target in targets]
+    categories, targets = np.array([[0, 0, 0, 1, 1]]), map(np.array, permutations([0, 0, 0, 1, 2]))
+    shares = [likeness(categories, target, is_numeric).shares for target in targets]
     assert np.mean(shares) == pytest.approx(0)
 
 
@@ -41,10 +51,7 @@ def test_likeness_averages_zero_over_every_shuffle(is_numeric):
 def test_p_values_hold_under_chance(n_categories, skew, share):
     random, sizes = np.random.default_rng(0), np.arange(1.0, n_categories + 1) ** -skew
     categories = random.choice(n_categories, (1000, 300), p=sizes / sizes.sum())
-    labels = (random.random((1000, 300)) < share).astype(int)
-    p_values = np.array(
-        [likeness(c, y, False).p_value for c, y in zip(categories, labels, strict=True)]
-    )
+    p_values = likeness(categories, np.arange(300) < 300 * share, False).p_values
     assert np.mean(p_values < 0.01) <= 0.02
     assert 0.02 <= np.mean(p_values < 0.05) <= 0.07
 

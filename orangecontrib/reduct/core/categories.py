@@ -26,7 +26,7 @@ def join(parts: list[Categories]) -> Categories:
     return Categories(*map(np.concatenate, zip(nothing, *parts, strict=True)))
 
 
-@kernel(_nrt=False)
+@kernel()
 def _recode(
     values: np.ndarray,
     starts: np.ndarray,

@@ -10,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaincc
 
-_LARGEST_TABLE = 100_000
 _LEAST_SKEW = 1e-3
 _EVEN_SIZE = 5  # in a category much smaller than this, every pair counts the same
 
 
 class Likeness(NamedTuple):
-    p_value: float
-    share: float  # of the target's variation that the categories truly account for
+    """One item for each column."""
+
+    p_values: np.ndarray
+    shares: np.ndarray  # of the target's variation that the categories truly account for
 
 
 class _Pairs(NamedTuple):
@@ -30,41 +31,51 @@ class _Pairs(NamedTuple):
 
 def _class_pairs(categories: np.ndarray, sizes: np.ndarray, labels: np.ndarray) -> _Pairs:
     """Rows of one class are alike by the inverse of its share, less 1, as in chi-squared."""
-    class_sizes = np.bincount(labels)
-    cells = categories * len(class_sizes) + labels
-    if len(sizes) * len(class_sizes) > _LARGEST_TABLE:
-        cells = np.unique(cells, return_inverse=True)[1]
-    partners = np.bincount(cells)[cells] - 1
-    sums = len(labels) * np.bincount(categories, partners / class_sizes[labels]) - sizes * (
-        sizes - 1
-    )
-    inverse = len(labels) / class_sizes[class_sizes > 0]
-    return _Pairs(sums, len(inverse) - 1, inverse.sum() - 3 * len(inverse) + 2)
+    _, labels, class_sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    n_classes, inverse = len(class_sizes), len(labels) / class_sizes
+    cells = (categories * n_classes + labels).ravel()
+    if len(sizes) * n_classes <= 4 * len(cells):
+        counts = np.bincount(cells, minlength=len(sizes) * n_classes).reshape(-1, n_classes)
+        sums = (counts * (counts - 1.0)) @ inverse
+    else:  # most of that table would be empty
+        cells, counts = np.unique(cells, return_counts=True)
+        terms = counts * (counts - 1) * inverse[cells % n_classes]
+        sums = np.bincount(cells // n_classes, terms, len(sizes))
+    return _Pairs(sums - sizes * (sizes - 1), n_classes - 1, inverse.sum() - 3 * n_classes + 2)
 
 
-def _number_pairs(categories: np.ndarray, target: np.ndarray) -> _Pairs:
+def _number_pairs(categories: np.ndarray, sizes: np.ndarray, target: np.ndarray) -> _Pairs:
     """Two rows are alike by the product of their standard scores."""
     if np.ptp(target) == 0:
-        return _Pairs(np.zeros(categories.max() + 1), 0, 0)
+        return _Pairs(np.zeros(len(sizes)), 0, 0)
     scores = (target - target.mean()) / target.std()
-    sums = np.bincount(categories, scores) ** 2 - np.bincount(categories, scores**2)
+    tiled, cells = np.tile(scores, len(categories)), categories.ravel()
+    sums = np.bincount(cells, tiled, len(sizes)) ** 2 - np.bincount(cells, tiled**2, len(sizes))
     return _Pairs(sums, 1, float(np.mean(scores**3)) ** 2)
 
 
-def likeness(categories: np.ndarray, target: np.ndarray, is_numeric: bool) -> Likeness:
-    """The rows must be independent, and a numeric target free of far outliers."""
-    sizes = np.bincount(categories).astype(float)
-    if is_numeric:
-        pairs = _number_pairs(categories, target)
-    else:
-        pairs = _class_pairs(categories, sizes, target)
+def likeness(codes: np.ndarray, target: np.ndarray, is_numeric: bool) -> Likeness:
+    """`codes` are columns x independent rows. A numeric target must be free of far outliers."""
+    n_columns, width = len(codes), int(codes.max()) + 1
+    categories = codes.astype(np.int64)
+    categories += width * np.arange(n_columns)[:, None]
+    sizes = np.bincount(categories.ravel(), minlength=n_columns * width).astype(float)
+    pairs = (_number_pairs if is_numeric else _class_pairs)(categories, sizes, target)
     n_pairs, weights = sizes * (sizes - 1), 1 / (sizes + _EVEN_SIZE)
-    if not n_pairs.any() or not pairs.variance:
-        return Likeness(1.0, 0.0)
-    most = pairs.variance * (weights @ n_pairs)
-    excess = weights @ pairs.sums + most / (len(target) - 1)
-    variance = 2 * pairs.variance * (weights**2 @ n_pairs)
-    third = (weights**3 * n_pairs) @ (4 * pairs.third_moment + 8 * pairs.variance * (sizes - 2))
-    shape = 4 / max(third / variance**1.5, _LEAST_SKEW) ** 2  # of a gamma distribution as skewed
-    p_value = gammaincc(shape, max(0.0, shape + excess * np.sqrt(shape / variance)))
-    return Likeness(float(p_value), float(excess / most))
+    terms = [
+        weights * pairs.sums,
+        weights * n_pairs * pairs.variance,
+        weights**2 * n_pairs * 2 * pairs.variance,
+        weights**3 * n_pairs * (4 * pairs.third_moment + 8 * pairs.variance * (sizes - 2)),
+    ]
+    totals = np.reshape(terms, (4, n_columns, width)).sum(axis=2)
+    has_pairs = totals[1] > 0
+    observed, most, variance, third = totals[:, has_pairs]
+    excess = observed + most / (len(target) - 1)
+    shape = 4 / np.maximum(third / variance**1.5, _LEAST_SKEW) ** 2  # of a gamma as skewed
+    p_values, shares = np.ones(n_columns), np.zeros(n_columns)
+    p_values[has_pairs] = gammaincc(
+        shape, np.maximum(0, shape + excess * np.sqrt(shape / variance))
+    )
+    shares[has_pairs] = excess / most
+    return Likeness(p_values, shares)

@@ -2,8 +2,6 @@
 
 A column is its stored values plus the zeros that a sparse matrix leaves out. A value's mass is the
 number of rows that it stands for.
-
-Nothing here allocates, so Numba's reference counting (`_nrt`), which slows short columns, is off.
 """
 
 import numpy as np
@@ -21,7 +19,7 @@ _FAR = 3.0
 _ALL_BUT_SIGN = 2**63 - 1
 
 
-@helper(fastmath=True, _nrt=False)
+@helper(fastmath=True)
 def _quantile(values: np.ndarray, masses: np.ndarray, rank: float, scratch: np.ndarray) -> float:
     """The lowest value at which the summed mass exceeds the rank, by quickselect."""
     count, draw = len(values), 0
@@ -44,19 +42,19 @@ def _quantile(values: np.ndarray, masses: np.ndarray, rank: float, scratch: np.n
         values, masses, count = scratch[0], scratch[1], kept
 
 
-@helper(_nrt=False)
+@helper()
 def _key(value: float) -> int:
     """An integer that sorts as the value does: the least of many is found 20 times as fast."""
     bits = int(np.float64(value).view(np.int64))
     return bits ^ ((bits >> 63) & _ALL_BUT_SIGN)
 
 
-@helper(_nrt=False)
+@helper()
 def _value(key: int) -> float:
     return float(np.int64(key ^ ((key >> 63) & _ALL_BUT_SIGN)).view(np.float64))
 
 
-@helper(fastmath=True, _nrt=False)
+@helper(fastmath=True)
 def _summary(known: np.ndarray, masses: np.ndarray) -> tuple[float, float, float, float]:
     """The lowest, highest and mean value, and the total mass."""
     low, high, total, mass = _ALL_BUT_SIGN, -_ALL_BUT_SIGN, 0.0, 0.0
@@ -68,7 +66,7 @@ def _summary(known: np.ndarray, masses: np.ndarray) -> tuple[float, float, float
     return _value(low), _value(high), total / mass, mass
 
 
-@helper(fastmath=True, _nrt=False)
+@helper(fastmath=True)
 def _lighter_tail(known: np.ndarray, masses: np.ndarray, lower: float, upper: float) -> float:
     below = above = 0.0
     for i in range(len(known)):
@@ -77,7 +75,7 @@ def _lighter_tail(known: np.ndarray, masses: np.ndarray, lower: float, upper: fl
     return min(below, above)
 
 
-@helper(fastmath=True, _nrt=False)
+@helper(fastmath=True)
 def _is_among(value: float, codes: np.ndarray) -> bool:
     matches = 0
     for i in range(len(codes)):
@@ -85,7 +83,7 @@ def _is_among(value: float, codes: np.ndarray) -> bool:
     return matches > 0
 
 
-@helper(fastmath=True, _nrt=False)
+@helper(fastmath=True)
 def _may_end_in_code(
     known: np.ndarray, masses: np.ndarray, end: float, other_end: float, codes: np.ndarray
 ) -> bool:
@@ -112,7 +110,7 @@ def _may_end_in_code(
     return False
 
 
-@helper(_nrt=False)
+@helper()
 def _inlier_range(
     column: np.ndarray,
     rows: np.ndarray,
@@ -147,7 +145,7 @@ def _inlier_range(
     return low, high, total
 
 
-@helper(_nrt=False)
+@helper()
 def _gather_known(
     column: np.ndarray, rows: np.ndarray, masses: np.ndarray, mass: float, known: np.ndarray
 ) -> int:
@@ -161,13 +159,13 @@ def _gather_known(
     return count if dense else count + 1
 
 
-@helper(_nrt=False)
+@helper()
 def _scaled(value: float, low: float, high: float) -> float:
     value = low if value < low else (high if value > high else value)
     return (value / 2 - low / 2) / (high / 2 - low / 2)  # halves, so that nothing overflows
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False)  # counting references to slices takes 40% of the time on a sparse table
 def _clean(
     values: np.ndarray,
     starts: np.ndarray,

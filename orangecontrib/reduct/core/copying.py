@@ -9,7 +9,7 @@ from .dataset import Matrix
 _TILE = 64  # rows, whose cells stay in cache while their columns are read in turn
 
 
-@kernel(_nrt=False)
+@kernel()
 def _transpose(
     cells: np.ndarray, row_starts: np.ndarray, first: int, step: int, target: np.ndarray
 ) -> None:

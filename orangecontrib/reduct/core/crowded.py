@@ -11,9 +11,9 @@ import pandas as pd
 
 from .cases import find_cases
 from .chance import Likeness, likeness
-from .columns import Columns
+from .columns import BLOCK_CELLS, Columns
 from .keys import row_keys
-from .progress import checkpoint
+from .progress import checkpoint, spans
 
 MOST_PLAIN_CATEGORIES = 7
 _CHANCE = 0.01
@@ -30,7 +30,7 @@ class Crowded(NamedTuple):
     identifiers: list[int]
     noise: list[int]
     recoded: dict[int, Recoded]
-    plain: dict[int, np.ndarray]  # the stored codes that each crowded column had
+    plain: dict[int, np.ndarray]  # the stored codes that all these columns had
 
 
 class _Cases(NamedTuple):
@@ -50,17 +50,18 @@ def _cases(columns: Columns) -> _Cases:
     return _Cases(rows, groups, pd.Series(columns.target[rows]).rank().to_numpy(), True)
 
 
-def _categories(columns: Columns, column: int) -> np.ndarray:
-    return columns.block(slice(column, column + 1))[0].astype(int)
-
-
-def _test(categories: np.ndarray, cases: _Cases) -> Likeness:
-    categories, target = categories[cases.rows], cases.target
-    if cases.groups is not None:  # a group counts once in each category
-        cells = cases.groups * (categories.max() + 1) + categories
-        firsts = np.unique(cells, return_index=True)[1]
-        categories, target = categories[firsts], target[firsts]
-    return likeness(categories, target, cases.is_numeric)
+def _test(columns: Columns, crowded: np.ndarray, cases: _Cases) -> Likeness:
+    tests = []
+    for span in spans(len(crowded), BLOCK_CELLS / columns.n_rows):
+        checkpoint()
+        block = columns.block(crowded[span]).take(cases.rows, axis=1)
+        if cases.groups is None:
+            tests.append(likeness(block, cases.target, cases.is_numeric))
+            continue
+        for codes in block:  # a group counts once in each category
+            firsts = np.unique(cases.groups * (codes.max() + 1) + codes, return_index=True)[1]
+            tests.append(likeness(codes[None, firsts], cases.target[firsts], cases.is_numeric))
+    return Likeness(*np.concatenate(tests, axis=1))
 
 
 def _folds(categories: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -116,7 +117,7 @@ def _by_fold(
 def _recode(
     columns: Columns, column: int, cases: _Cases, units: np.ndarray, share: float
 ) -> Recoded:
-    categories = _categories(columns, column)
+    categories = columns.block(slice(column, column + 1))[0].astype(int)
     folds = _folds(categories, units)
     # A category that is one unit is held out whole, unless it is many cases that are just alike.
     are_alike = (cases.groups is None) & (np.bincount(categories[cases.rows]) > 1)
@@ -141,24 +142,22 @@ def _units(columns: Columns, cases: _Cases) -> np.ndarray:
 
 def settle_crowded(columns: Columns, forced: tuple[int, ...]) -> Crowded:
     """Recode in place the crowded columns that beat chance or are forced, and name the others."""
-    found = Crowded([], [], {}, {})
-    crowded = np.flatnonzero(columns.n_levels > MOST_PLAIN_CATEGORIES).tolist()
-    if not crowded:
-        return found
-    cases, shares = _cases(columns), {}
+    crowded = np.flatnonzero(columns.n_levels > MOST_PLAIN_CATEGORIES)
+    if not len(crowded):
+        return Crowded([], [], {}, {})
+    cases, n_categories = _cases(columns), columns.n_levels[crowded]
+    p_values, shares = _test(columns, crowded, cases)
+    fails = (p_values > _CHANCE) & ~np.isin(crowded, forced)
+    identifies = fails & (n_categories > len(cases.rows) / 2)
+    to_recode = ~fails & (cases.is_numeric | (n_categories > len(columns.class_weights)))
     values, starts, _ = columns.stored
-    for column in crowded:
-        checkpoint()
-        found.plain[column] = values[starts[column] : starts[column + 1]].astype(np.int32)
-        test, n_categories = _test(_categories(columns, column), cases), columns.n_levels[column]
-        if test.p_value > _CHANCE and column not in forced:
-            is_identifier = n_categories > len(cases.rows) / 2
-            (found.identifiers if is_identifier else found.noise).append(column)
-        elif cases.is_numeric or n_categories > len(columns.class_weights):
-            shares[column] = test.share
-    if shares:
+    changed = crowded[fails | to_recode].tolist()
+    plain = {c: values[starts[c] : starts[c + 1]].astype(np.int32) for c in changed}
+    recoded = {}
+    if to_recode.any():
         units = _units(columns, cases)
-        for column, share in shares.items():
+        for column, share in zip(crowded[to_recode].tolist(), shares[to_recode], strict=True):
             checkpoint()
-            found.recoded[column] = _recode(columns, column, cases, units, share)
-    return found
+            recoded[column] = _recode(columns, column, cases, units, share)
+    noise = crowded[fails & ~identifies].tolist()
+    return Crowded(crowded[identifies].tolist(), noise, recoded, plain)

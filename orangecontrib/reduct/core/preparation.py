@@ -39,7 +39,7 @@ class Candidates:
 @dataclass(frozen=True, eq=False)
 class Prepared(Candidates):
     record: Preparation
-    plain_codes: dict[int, np.ndarray]  # the stored cells of each column of many categories
+    plain_codes: dict[int, np.ndarray]  # the stored cells of each column that the target changed
 
     @cached_property
     def unguided(self) -> Columns:

@@ -9,7 +9,7 @@ from ..core.progress import parallel_map, short_calls
 PERFECT_SCORE = 1e12
 
 
-@helper(fastmath={"reassoc", "contract"}, _nrt=False)
+@helper(fastmath={"reassoc", "contract"})
 def _mean_and_scatter(
     part: np.ndarray, weights: np.ndarray, background: float, rest: float, size: float
 ) -> tuple[float, float]:
@@ -24,7 +24,7 @@ def _mean_and_scatter(
     return mean, scatter
 
 
-@helper(_nrt=False)
+@helper()
 def _sum_of_squares(counts: np.ndarray) -> float:
     total = 0.0
     for count in counts:
@@ -32,7 +32,7 @@ def _sum_of_squares(counts: np.ndarray) -> float:
     return total
 
 
-@helper(_nrt=False)
+@helper()
 def _count(codes: np.ndarray, weights: np.ndarray, rest: float, counts: np.ndarray) -> None:
     """Put each category's weight in the first row of `counts`, and add it to the second."""
     for level in range(counts.shape[1]):
@@ -44,7 +44,7 @@ def _count(codes: np.ndarray, weights: np.ndarray, rest: float, counts: np.ndarr
         counts[1, level] += counts[0, level]
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False)  # counting references to slices takes half the time on short columns
 def _scatters(
     values: np.ndarray,
     starts: np.ndarray,
