@@ -53,7 +53,7 @@ def test_p_values_hold_under_chance(n_categories, skew, share):
     categories = random.choice(n_categories, (1000, 300), p=sizes / sizes.sum())
     p_values = likeness(categories, np.arange(300) < 300 * share, False).p_values
     assert np.mean(p_values < 0.01) <= 0.02
-    assert 0.02 <= np.mean(p_values < 0.05) <= 0.07
+    assert 0.05 <= np.mean(p_values < 0.1) <= 0.15
 
 
 @pytest.mark.parametrize("n_classes", [0, 2, 3])

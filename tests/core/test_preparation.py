@@ -86,7 +86,7 @@ def test_always_keep_overrides_every_rule():
     X = np.c_[np.ones(40), np.arange(40), np.arange(40), y + np.sin(np.arange(40)), y]
     fisher = FisherScore(4, categorical_features=[2], always_keep=[2, 0, 1], never_use=[4])
     assert fisher.fit(X, y).selected_.tolist() == [2, 0, 1, 3]
-    assert (fisher.scores_[4], fisher.reasons_[4]) == (0, "set aside: you ruled it out")
+    assert (fisher.scores_[4], fisher.reasons_[4]) == (0, "set aside by you: you ruled it out")
     assert fisher.set_params(n_features_to_select=1).fit(X, y).selected_.tolist() == [2, 0, 1]
     assert "always kept fill every place" in fisher.reasons_[3]
 

@@ -16,18 +16,20 @@ from .wording import counted, listed
 
 _FEW_ROWS = 10  # fewer than the usual number of folds
 _MOST_CODES = 6
+# For each status, the word in a remark and the column's reason.
 _REASONS = {
-    SetAside.EMPTY: ("empty", "it has no known values"),
-    SetAside.CONSTANT: ("constant", "it has the same value in every row"),
-    SetAside.RULED_OUT: ("never used", "you ruled it out"),
-    SetAside.IDENTIFIER: ("identifier", "its values only tell the rows apart"),
-    SetAside.COUNTER: ("row counter", "it only numbers the rows"),
+    SetAside.EMPTY: ("empty", "set aside as empty: it has no known values"),
+    SetAside.CONSTANT: ("constant", "set aside as constant: it has the same value in every row"),
+    SetAside.RULED_OUT: ("never used", "set aside by you: you ruled it out"),
+    SetAside.IDENTIFIER: ("identifier", "set aside as identifier: it only tells the rows apart"),
+    SetAside.COUNTER: ("row counter", "set aside as a counter: it only numbers the rows"),
     SetAside.MANY_CATEGORIES: (
         "many categories",
-        "it tells no more about the target than so many categories would by chance",
+        "set aside as chance: it tells no more about the target than so many categories would by "
+        "chance",
     ),
-    SetAside.GROUPS: ("grouping", "it says which rows belong together"),
-    SetAside.TIME: ("time", "it orders the rows in time"),
+    SetAside.GROUPS: ("grouping", "set aside as grouping: it says which rows belong together"),
+    SetAside.TIME: ("time", "set aside as time: it orders the rows in time"),
 }
 
 
@@ -73,12 +75,7 @@ class Preparation:
 
     def why_set_aside(self, column: int) -> str | None:
         status = int(self.notes[column, STATUS])
-        if status == USABLE:
-            return None
-        kind, reason = _REASONS[SetAside(status)]
-        if status in (SetAside.EMPTY, SetAside.CONSTANT, SetAside.IDENTIFIER):
-            return f"set aside as {kind}: {reason}"
-        return f"set aside: {reason}"
+        return None if status == USABLE else _REASONS[SetAside(status)][1]
 
     def set_aside(self) -> str:
         """The columns set aside, each kind in brackets."""

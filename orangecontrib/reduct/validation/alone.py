@@ -78,8 +78,7 @@ class _Tests:
         cases = self._cases
         is_numeric = cases.target is not None
         target = stats.rankdata(cases.target) if is_numeric else cases.labels
-        found = [likeness(codes.astype(int), target, is_numeric) for codes in cases.block(which)]
-        p_values, explained = np.transpose(found)
+        p_values, explained = likeness(cases.block(which), target, is_numeric)
         p_values = np.maximum(p_values, SMALLEST_P) / shares
         self._keep(which, Pattern.CATEGORIES, p_values, np.sqrt(np.clip(explained, 0, 1)))
 
