@@ -83,6 +83,11 @@ class RelevantSelection(Selection):
         return [*remarks, self.relevance.candidates.searched.sentence()]
 
 
+def relevance_of(selection: Selection) -> Relevance:
+    assert isinstance(selection, RelevantSelection)
+    return selection.relevance
+
+
 def _may_be_false(relevance: Relevance) -> str:
     kept = relevance.p_values[relevance.relevant]
     if kept.max() * len(kept) < _SAFE_CHANCE:  # Bonferroni's bound on even one being false
@@ -140,14 +145,9 @@ class RelevantFeatures(Selector):
         )
 
     @property
-    def _relevance(self) -> Relevance:
-        assert isinstance(self.selection_, RelevantSelection)
-        return self.selection_.relevance
-
-    @property
     def p_values_(self) -> np.ndarray:
-        return self._relevance.p_values
+        return relevance_of(self.selection_).p_values
 
     @property
     def pairs_(self) -> np.ndarray:
-        return np.array([pair.halves for pair in self._relevance.pairs], int).reshape(-1, 2)
+        return np.array([pair.halves for pair in relevance_of(self.selection_).pairs], int).reshape(-1, 2)

@@ -3,7 +3,7 @@
 import numpy as np
 from AnyQt.QtCore import Signal
 
-from ...selectors.methods.relevant import RelevantSelection
+from ...selectors.methods.relevant import RelevantSelection, relevance_of
 from ...validation.relevance import KIND_NAMES, Pair
 from ..tasks.selecting import Outcome
 from .canvas import Panel
@@ -29,7 +29,7 @@ class RelevantPicture(Picture):
 
     def show_outcome(self, outcome: Outcome | None, column: int) -> None:
         """The pair stays while it holds the feature, or while the feature is in no other."""
-        pairs = [] if outcome is None else outcome.selection.relevance.pairs
+        pairs = [] if outcome is None else relevance_of(outcome.selection).pairs
         own = [pair for pair in pairs if column in pair.halves] or pairs
         same = [pair for pair in own if self.pair and pair.halves == self.pair.halves]
         earlier, self.pair = self.pair, next(iter(same or own), None)
