@@ -130,7 +130,9 @@ def _group_span(
 def group_levels(columns: Columns) -> tuple[Levels, Cuts]:
     """Cut the numeric columns and list the levels, at a cost that follows the stored values."""
     cutting = plan_cutting(columns)
-    weights = None if columns.weights is None else columns.weights / columns.weights.mean()
+    weights = None
+    if columns.weights is not None and np.ptp(columns.weights) > 0:
+        weights = columns.weights / columns.weights.mean()
     lengths = np.diff(columns.stored[1]) + MOST_CLASSES
     blocks = (np.cumsum(lengths) - lengths) // BLOCK_CELLS
     bounds = [0, *(np.flatnonzero(np.diff(blocks)) + 1), columns.n_columns]
