@@ -110,7 +110,7 @@ def _highest(gains: np.ndarray) -> float:
     return highest
 
 
-@helper()
+@helper(inline="always")
 def _cut_by_caim(ranked: _Ranked, size: int, favour_middle: bool) -> None:
     gains, is_cut = ranked.gains[:size], ranked.is_cut
     first = size - size  # a literal 0 would compile _rate_cuts a second time
@@ -134,7 +134,7 @@ def _cut_by_caim(ranked: _Ranked, size: int, favour_middle: bool) -> None:
         _rate_cuts(ranked, cut, last, favour_middle)
 
 
-@helper()
+@helper(inline="always")
 def _cut_equally(ranked: _Ranked, size: int, interval_weight: float) -> None:
     """Equal values go together, to the interval that holds the middle of their weight."""
     first, below, tied, current = 0, 0.0, 0.0, 0
@@ -146,7 +146,7 @@ def _cut_equally(ranked: _Ranked, size: int, interval_weight: float) -> None:
             first, below, tied, current = i + 1, below + tied, 0.0, interval
 
 
-@helper()
+@helper(inline="always")
 def _rank_left_out(
     column: np.ndarray, rows: np.ndarray, background: float, cutting: Cutting, ranked: _Ranked
 ) -> tuple[int, int]:

@@ -60,7 +60,7 @@ def _k_log_k(table: np.ndarray | None, k: float) -> float:
     return table[np.uint64(k if k > 0 else 0)]
 
 
-@helper()
+@helper(inline="always")
 def _walk_rows(
     levels: Levels,
     probe: np.ndarray,
@@ -154,7 +154,7 @@ def lower_bounds(
     return len(candidates), best
 
 
-@helper()
+@helper(inline="always")
 def _count_tile(
     levels: Levels,
     bits: np.ndarray,
