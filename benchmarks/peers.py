@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,7 @@ from Orange.preprocess import SelectBestFeatures, score
 from sklearn.feature_selection import f_classif
 
 import orangecontrib.reduct as reduct
+from orangecontrib.reduct.core.dataset import Dataset
 from orangecontrib.reduct.core.preparation import Rules, prepare
 from orangecontrib.reduct.core.progress import threads
 from orangecontrib.reduct.measures.information import Information
@@ -100,12 +102,20 @@ def _criteria(folder: Path) -> Rows:
         codes, labels = caim_codes(load(folder, name))
         runs = praznik.run(praznik.CRITERIA, codes, labels, repeats=5)
         every = np.ones(codes.shape[1], bool)
+        # praznik starts from ready codes, and this is that same starting point.
+        table = prepare(Dataset(codes.astype(float), labels, every), Rules())
+        table = replace(table, columns=table.unguided)
         for criterion in praznik.CRITERIA:
             selector = getattr(reduct, criterion)(20, categorical_features=every)
             work = f"{selector.title}, 20 picks, codes of {name}"
             ours = seconds(selector.fit, codes, labels)
             if criterion in runs:
                 yield _row(work, ours, "praznik", runs[criterion].seconds)
+                with threads(-1):
+                    search = seconds(selector._select, table, reach=0)
+                yield _row(
+                    "The same, after preparation", search, "praznik", runs[criterion].seconds
+                )
             if criterion == "MRMR":
                 theirs, _ = _run_once(fast_select.mRMR(20, backend="cpu").fit, codes, labels)
                 yield _row(work, ours, "fast-select", theirs)

@@ -81,7 +81,15 @@ def search_forward(
         remaining[best] = False
         if not len(candidates := candidates[remaining]):
             break
-    return Search(np.array(chosen, int), np.array(rows))
+    return Search(np.array(chosen, int), _stack(rows, n_columns))
+
+
+def _stack(rows: list[np.ndarray], n_columns: int) -> np.ndarray:
+    """Empty the list into one array, without ever holding all the rows twice."""
+    stacked = np.empty((len(rows), n_columns))
+    for position in reversed(range(len(rows))):
+        stacked[position] = rows.pop()
+    return stacked
 
 
 class PickSelection(Selection):
