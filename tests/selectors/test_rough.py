@@ -17,7 +17,7 @@ from orangecontrib.reduct.measures import merged, value_lists
 from orangecontrib.reduct.measures.centres import draw_centres
 from orangecontrib.reduct.measures.ranks import SortedColumns
 from orangecontrib.reduct.selectors.plane import Plane
-from orangecontrib.reduct.selectors.reducts import NO_LIMIT, ReductSearch, gains_of
+from orangecontrib.reduct.selectors.reducts import NO_LIMIT, ReductSearch
 
 from ..reference import rough
 
@@ -90,6 +90,31 @@ def test_the_search_goes_on_from_forced_columns(selector, reference, forced):
 def test_forced_columns_alone_are_a_selection(selector):
     X, y = np.repeat([[0.0], [1.0]], 10, axis=0), np.arange(20) % 2
     assert clone(selector).set_params(always_keep=[0]).fit(X, y).selected_.tolist() == [0]
+
+
+def rare_class(n_rows, n_rare):
+    """The last three of twelve columns shift with the class; the first four have long tails."""
+    X, y = np.random.default_rng(0).normal(size=(n_rows, 12)), np.arange(n_rows) < n_rare
+    X[:, :4] = np.exp(X[:, :4] / 2)
+    X[y, 9:] += 1.2
+    return X, y.astype(float)
+
+
+@pytest.mark.parametrize("selector", [FNDFI(), RNRS(0.2), DNRS(0.1), FRFS()], ids=repr)
+def test_the_true_features_of_a_rare_class_come_first(selector):
+    fitted = fit(selector, *rare_class(1500, 15), categorical_features=None)
+    assert sorted(fitted.selected_[:3]) == [9, 10, 11]
+    assert "beat chance on their own go first" in fitted.reasons_[9]
+    assert "beat chance" not in fitted.reasons_[fitted.selected_[3]]
+
+
+def test_the_grid_of_a_small_table_favours_the_same_features():
+    search = ReductSearch(
+        prepare(Dataset(*rare_class(300, 20), np.zeros(12, bool)), Rules()), False, None
+    )
+    [(order, _)], found = search.run_grid([0.1]), search.run(0.1)
+    assert found.n_first == 3
+    assert order.tolist() == found.order.tolist()
 
 
 def few_values(seed, n_rows):
@@ -167,9 +192,9 @@ def test_the_grid_of_a_small_table_picks_as_the_search_does(by_entropy, forced):
         search = ReductSearch(table, by_entropy, n_centers=None)
         cells = zip(product(radii, limits), search.run_grid(radii, limits), strict=True)
         for (radius, limit), (order, gains) in cells:
-            found, _ = search.run(radius, limit)
+            found = search.run(radius, limit)
             assert order.tolist() == found.order.tolist(), (seed, radius, limit)
-            assert gains == pytest.approx(gains_of(found), abs=1e-9)
+            assert gains == pytest.approx(found.gains, abs=1e-9)
 
 
 def as_columns(X, y, weights=None):

@@ -1,6 +1,9 @@
 """The search that RNRS and DNRS share: add the feature that best unmixes the neighborhoods."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import product, starmap
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,28 +16,54 @@ from ..measures.information import class_entropy
 from ..measures.neighborhood import Neighborhoods, by_rows, log2_table
 from ..measures.pair_list import MOST_ROWS, Plan, SmallTable, search_pairs
 from ..measures.ranks import SortedColumns
-from .forward import MOST_STEPS_TO_START, STARTED, Search, search_forward
+from .forward import MOST_STEPS_TO_START, STARTED, search_forward
+from .rare import Favourites
 
-NO_LIMIT = np.inf
+NO_LIMIT = np.inf  # on the correlation, which only a search by entropy may limit
+
+
+class Reduct(NamedTuple):
+    order: np.ndarray
+    merits: np.ndarray
+    barring: np.ndarray  # each barred column's correlation with the pick that barred it; else NaN
+    n_first: int  # the picks that were forced, or made among the favourites
+
+    @property
+    def gains(self) -> np.ndarray:
+        return self.merits[np.arange(len(self.order)), self.order]
 
 
 class ReductSearch:
     """Lowers the entropy of the class in the neighborhoods, or else the share that is mixed."""
 
     def __init__(self, table: Candidates, by_entropy: bool, n_centers: int | str | None) -> None:
-        self.table, self.by_entropy = table, by_entropy
+        self.columns, self.by_entropy = table.columns, by_entropy
         self.centres = draw_centres(table.columns, n_centers)
-        self._sorted = SortedColumns(table.columns)
+        self._sorted, self._favourites = SortedColumns(table.columns), Favourites(table)
         self._before = class_entropy(table.columns) if by_entropy else 1.0
         # The boundary may not shrink at all until several features are chosen.
         self._promise = None if by_entropy else fisher_scores(table.columns)
 
-    def run(self, radius: float, max_correlation: float = NO_LIMIT) -> tuple[Search, np.ndarray]:
-        """The search, and each barred column's correlation with the pick that barred it."""
-        table, n_columns = self.table, self.table.columns.n_columns
+    def run(self, radius: float, max_correlation: float = NO_LIMIT) -> Reduct:
+        search = partial(self._step_by_step, radius, max_correlation)
+        return search(self._favourites.first(lambda table: search(table).order))
+
+    def run_grid(
+        self, radii: Sequence[float], limits: Sequence[float] = (NO_LIMIT,)
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The picks and their gains, for each radius with each limit on the correlation."""
+        is_small = self.columns.n_rows <= MOST_ROWS and not self._sorted.lists.are_sparse
+        run = self._run_at_once if is_small else self._run_in_steps
+        return starmap(run, product(radii, limits))
+
+    def _run_in_steps(self, radius: float, max_correlation: float) -> tuple[np.ndarray, np.ndarray]:
+        found = self.run(radius, max_correlation)
+        return found.order, found.gains
+
+    def _step_by_step(self, radius: float, max_correlation: float, table: Candidates) -> Reduct:
         neighborhoods = Neighborhoods(self._sorted, self.centres, radius)
-        after = np.zeros(n_columns)  # the measure of the picks so far, with each candidate
-        barring = np.full(n_columns, np.nan)
+        after = np.zeros(self.columns.n_columns)  # the measure of the picks with each candidate
+        barring = np.full(len(after), np.nan)
 
         def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
             before, free = self._before, candidates
@@ -51,43 +80,30 @@ class ReductSearch:
             after[free] = entropy if self.by_entropy else boundary
             return before - after[candidates]
 
-        found = search_forward(gain, table.usable, n_columns, None, self._promise, table.forced)
-        return found, barring
+        found = search_forward(gain, table.usable, len(after), None, self._promise, table.forced)
+        return Reduct(found.order, found.merits, barring, len(table.forced))
 
-    def run_grid(
-        self, radii: Sequence[float], limits: Sequence[float] = (NO_LIMIT,)
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The picks and their gains, for each radius with each limit on the correlation."""
-        if self.table.columns.n_rows <= MOST_ROWS and not self._sorted.lists.are_sparse:
-            yield from self._run_small_grid(radii, limits)
-            return
-        for radius in radii:
-            for limit in limits:
-                found, _ = self.run(radius, limit)
-                yield found.order, gains_of(found)
-
-    def _run_small_grid(
-        self, radii: Sequence[float], limits: Sequence[float]
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        columns, usable = self.table.columns, self.table.usable
-        small = SmallTable(
-            by_rows(columns, np.arange(columns.n_columns)),
-            columns.labels,
-            whole_weights(columns),
+    @cached_property
+    def _small_table(self) -> SmallTable:
+        return SmallTable(
+            by_rows(self.columns, np.arange(self.columns.n_columns)),
+            self.columns.labels,
+            whole_weights(self.columns),
             self.centres.weights,
-            log2_table(columns),
-            self._sorted.unit_ranks() if min(limits) != NO_LIMIT else np.empty((0, 0)),
+            log2_table(self.columns),
+            self._sorted.unit_ranks() if self.by_entropy else np.empty((0, 0)),
         )
-        promise = np.zeros(columns.n_columns) if self._promise is None else self._promise
-        forced = np.array(self.table.forced, np.int64)
-        is_usable = np.bincount(usable, minlength=columns.n_columns) > 0
-        start = (STARTED, MOST_STEPS_TO_START)
-        plan = Plan(self.by_entropy, self._before, forced, is_usable, -promise, *start)
-        for radius in radii:
-            for limit in limits:
-                checkpoint()
-                yield search_pairs(small, plan, radius, limit)
 
+    def _run_at_once(self, radius: float, max_correlation: float) -> tuple[np.ndarray, np.ndarray]:
+        checkpoint()
+        n_columns = self.columns.n_columns
+        promise = np.zeros(n_columns) if self._promise is None else self._promise
 
-def gains_of(found: Search) -> np.ndarray:
-    return found.merits[np.arange(len(found.order)), found.order]
+        def search(table: Candidates) -> tuple[np.ndarray, np.ndarray]:
+            forced = np.array(table.forced, np.int64)
+            is_usable = np.bincount(table.usable, minlength=n_columns) > 0
+            start = (-promise, STARTED, MOST_STEPS_TO_START)
+            plan = Plan(self.by_entropy, self._before, forced, is_usable, *start)
+            return search_pairs(self._small_table, plan, radius, max_correlation)
+
+        return search(self._favourites.first(lambda table: search(table)[0]))

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from ...core.parameters import CENTRES, SIZE, Allowed, sizes_up_to
 from ...core.preparation import Candidates, Prepared
 from ...core.progress import stage
-from ...core.ties import descending
+from ...core.ties import TOLERANCE, descending
 from ...core.wording import number
 from ...measures.centres import draw_centres
 from ...measures.fuzzy import Granules
@@ -17,13 +17,14 @@ from ...measures.information import class_entropy
 from ...measures.value_lists import ValueLists
 from ...validation.tuning import Grid, Subsets
 from ..base import Selector
-from ..forward import ForwardSelection, search_forward
+from ..forward import search_forward
+from ..rare import FavouringSelection, Favourites
 
 DELTAS = (0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class FNDFISelection(ForwardSelection):
+class FNDFISelection(FavouringSelection):
     relevance: np.ndarray  # I(c;D)
     dependency: np.ndarray
     mutual: np.ndarray  # picks x columns: I(c;s), for the columns c still unpicked after pick s
@@ -75,7 +76,25 @@ class FNDFISelection(ForwardSelection):
     def _why_dropped(self, column: int) -> str:
         if self.size == len(self.preparation.forced):
             return super()._why_dropped(column)
+        last = self.size - 1
+        if self.merits[last, column] > self.merits[last, self.order[last]] + TOLERANCE:
+            return (
+                "passed over: the target is nearly always the same, so features that beat "
+                "chance more clearly on their own went first"
+            )
         return super()._why_dropped(column) + self._relations(column, self.size - 1)
+
+
+class _Found(TypedDict):
+    """The fields of FNDFISelection that a search fills."""
+
+    order: np.ndarray
+    merits: np.ndarray
+    n_first: int
+    relevance: np.ndarray
+    dependency: np.ndarray
+    mutual: np.ndarray
+    synergy: np.ndarray
 
 
 def _interaction(
@@ -112,6 +131,8 @@ class FNDFI(Selector):
     """
 
     title = "FNDFI"
+    full_name = "fuzzy neighborhood dynamic feature interaction"
+    citation = "Xu et al., 2025"
     allowed = {
         "delta": Allowed(0.001, 1, grid=DELTAS),
         SIZE: sizes_up_to(20),
@@ -130,22 +151,26 @@ class FNDFI(Selector):
         size = min(max(self.n_features_to_select, len(table.forced)), len(table.usable))
         centres = draw_centres(table.columns, self.n_centers)
         granules = Granules(ValueLists(table.columns), centres, self.delta, self.width)
-        found = self._search(table, granules, max(size, reach))
+        found = self._search(Favourites(table), granules, max(size, reach))
         selection = FNDFISelection(
             preparation=table.record, size=size, n_centres=centres.n_sampled, **found
         )
-        if not table.forced:
+        if not selection.n_first:
             self._require(selection.scores[selection.selected])
         return selection
 
     def _search_grid(self, table: Candidates, grid: Grid) -> Subsets:
         centres, sizes = draw_centres(table.columns, None), grid[SIZE]
-        lists = ValueLists(table.columns)
+        lists, favourites = ValueLists(table.columns), Favourites(table)
         for delta in grid["delta"]:
-            found = self._search(table, Granules(lists, centres, delta, self.width), sizes[-1])
+            found = self._search(favourites, Granules(lists, centres, delta, self.width), sizes[-1])
             yield found["order"], sizes
 
-    def _search(self, table: Candidates, granules: Granules, size: int) -> dict[str, np.ndarray]:
+    def _search(self, favourites: Favourites, granules: Granules, size: int) -> _Found:
+        started = favourites.first(lambda table: self._search_table(table, granules, size)["order"])
+        return self._search_table(started, granules, size)
+
+    def _search_table(self, table: Candidates, granules: Granules, size: int) -> _Found:
         columns, usable = table.columns, table.usable
         n_columns = columns.n_columns
         alone = np.zeros((4, n_columns))
@@ -173,6 +198,7 @@ class FNDFI(Selector):
         return {
             "order": order,
             "merits": merits,
+            "n_first": len(table.forced),
             "relevance": relevance,
             "dependency": dependency,
             "mutual": np.reshape(mutual, (-1, n_columns)),

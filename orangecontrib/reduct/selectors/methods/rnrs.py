@@ -13,14 +13,14 @@ from ...core.wording import number
 from ...measures.information import class_entropy
 from ...validation.tuning import Grid, Subsets
 from ..base import Selector
-from ..forward import GainSelection
-from ..reducts import ReductSearch, gains_of
+from ..rare import ReductSelection
+from ..reducts import ReductSearch
 
 CORRELATIONS = (0.5, 0.65, 0.8, 0.95)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class RNRSSelection(GainSelection):
+class RNRSSelection(ReductSelection):
     class_entropy: float
     coverage: float
     correlations: np.ndarray  # per column, with the pick that barred it; else NaN
@@ -49,6 +49,8 @@ class RNRSSelection(GainSelection):
         return super().stop
 
     def _why_kept(self, column: int, position: int) -> str:
+        if position < self.n_first:
+            return super()._why_kept(column, position)
         before, after = map(number, self.entropies[position : position + 2])
         given = f"added to {self.preparation.listed(self.order[:position])}, " if position else ""
         return (
@@ -97,6 +99,8 @@ class RNRS(Selector):
     """
 
     title = "RNRS"
+    full_name = "reduction in inconsistent neighborhood rough sets"
+    citation = "Yao, Wang, Xu and Chen"
     allowed = {
         "radius": RADIUS,
         "max_correlation": Allowed(0, 1, grid=CORRELATIONS),
@@ -111,17 +115,18 @@ class RNRS(Selector):
 
     def _select(self, table: Prepared, reach: int) -> RNRSSelection:
         search = ReductSearch(table, by_entropy=True, n_centers=self.n_centers)
-        found, correlations = search.run(self.radius, self.max_correlation)
+        found = search.run(self.radius, self.max_correlation)
         self._require(len(found.order), "Try a smaller radius, and check the target.")
         return RNRSSelection(
             preparation=table.record,
             order=found.order,
-            size=self._covering(gains_of(found), len(table.forced)),
+            size=self._covering(found.gains, len(table.forced)),
             n_centres=search.centres.n_sampled,
             merits=found.merits,
             class_entropy=class_entropy(table.columns),
             coverage=self.coverage,
-            correlations=correlations,
+            n_first=found.n_first,
+            correlations=found.barring,
         )
 
     def _covering(self, gains: np.ndarray, n_forced: int) -> int:
