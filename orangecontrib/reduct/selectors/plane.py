@@ -39,7 +39,8 @@ class Plane:
         table = prepare(dataset, Rules())
         self.columns, self.preparation = table.columns, table.record
         self.rows = labelled_rows(dataset)[0]  # each point's row in the dataset
-        self.classes = dataset.y[self.rows].astype(int)
+        is_binned = dataset.numeric_target
+        self.classes = self.columns.labels if is_binned else dataset.y[self.rows].astype(int)
         self.points = self.columns.block(slice(0, 2))
         self.ranges = self.preparation.notes[:, [LOW, HIGH]]
         self._centres, self._sorted = draw_centres(self.columns, None), SortedColumns(self.columns)

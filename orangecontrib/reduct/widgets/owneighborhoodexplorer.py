@@ -64,6 +64,16 @@ def explore(
     )
 
 
+def _binning_remarks(result: Explored) -> list[str]:
+    target = result.data.domain.class_var
+    if target.is_discrete:
+        return []
+    return [
+        f"Neighborhoods need classes, so {target.name} was cut into "
+        f"{result.plane.classes.max() + 1} ranges with about equal numbers of rows."
+    ]
+
+
 class OWNeighborhoodExplorer(BackgroundWidget):
     name = "Neighborhood Explorer"
     description = "See the neighborhoods, positive region and boundary behind rough-set selection."
@@ -97,9 +107,13 @@ class OWNeighborhoodExplorer(BackgroundWidget):
             form.addRow(label, combo)
         gui.widgetBox(self.controlArea, "Features", orientation=form)
         box = gui.radioButtons(
-            self.controlArea, self, "fuzzy", ("Crisp, as in RNRS", "Fuzzy, as in FNDFI"),
-            box="Neighborhood", callback=self._on_model_chosen,
-        )  # fmt: skip
+            self.controlArea,
+            self,
+            "fuzzy",
+            ("Sharp edge (crisp), as in RNRS", "Fading (fuzzy), as in FNDFI"),
+            box="Neighborhood",
+            callback=self._on_model_chosen,
+        )
         self.slider_label, self.slider = TextLabel(), QSlider(Qt.Horizontal)
         box.layout().addWidget(self.slider_label)
         box.layout().addWidget(self.slider)
@@ -180,18 +194,19 @@ class OWNeighborhoodExplorer(BackgroundWidget):
 
     def _show(self) -> None:
         if (result := self.outcome) is None:
-            self.headline.setText("Connect data with a class." if self.data is None else "")
+            self.headline.setText("Connect data with a target." if self.data is None else "")
             self.details.setText("")
             self.show_doubts([])
             self.plot.show_regions(None, None, ())
             return
         regions = result.regions
         self.headline.setText(
-            f"Dependency {regions.dependency:.0%}: {np.sum(~regions.boundary):,} of "
-            f"{len(regions.boundary):,} rows are in the positive region. "
-            f"Conditional entropy: {regions.entropy:.3f} bits."
+            f"{np.sum(~regions.boundary):,} of {len(regions.boundary):,} rows have neighbors of "
+            f"their own class only (dependency {regions.dependency:.0%}). "
+            f"The mix of classes among neighbors is {regions.entropy:.3f} bits."
         )
-        self.details.setText(" ".join([_KEY, *result.plane.preparation.remarks()]))
+        remarks = [_KEY, *_binning_remarks(result), *result.plane.preparation.remarks()]
+        self.details.setText(" ".join(remarks))
         self.show_doubts(result.doubts)
         self.plot.show_regions(
             result.plane, regions, [*result.features, result.data.domain.class_var]

@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QRectF, QSize, Qt
-from AnyQt.QtGui import QColor, QFontMetrics, QPalette
+from AnyQt.QtGui import QColor, QFont, QFontMetrics, QPalette, QResizeEvent
 from AnyQt.QtWidgets import QApplication, QGraphicsScene
+from numpy.typing import ArrayLike
 from Orange.widgets.visualize.utils.plotutils import AxisItem, GraphicsView
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 
 from .colors import faded
 
 NAME_WIDTH = 150
+_AXIS_LABEL_WIDTH = 20
+
+Option: TypeAlias = Any  # passed on to pyqtgraph
 
 
 def elided(text: str, width: int) -> str:
@@ -28,7 +33,11 @@ class Panel(pg.PlotItem):
         self.hideButtons()
         # Otherwise a long heading widens its panel, and pushes the others out of view.
         self.titleLabel.updateMin = lambda: None
-        self.ink = QColor()
+        # The heading may also use the room above the names of the rows.
+        self.layout.removeItem(self.titleLabel)
+        self.layout.addItem(self.titleLabel, 0, 0, 1, 3)
+        self.heading, self.ink = "", QColor()
+        self.geometryChanged.connect(self._fit_heading)
         self.on_click: Callable[[float, float], None] | None = None
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
@@ -36,7 +45,7 @@ class Panel(pg.PlotItem):
 
     def reset(self, ink: QColor) -> None:
         self.clear()
-        self.ink, self.on_click = ink, None
+        self.heading, self.ink, self.on_click = "", ink, None
         self.setTitle(None)
         self.invertY(False)
         self.getAxis("left").setWidth(None)
@@ -45,12 +54,22 @@ class Panel(pg.PlotItem):
             self.hideAxis(side)
 
     def label(self, title: str = "", x: str = "", y: str = "") -> None:
-        if title:
-            self.set_heading(f"<b>{escape(title)}</b>")
+        self.heading = title
+        self._fit_heading()
         for side, text in (("bottom", x), ("left", y)):
             self.showAxis(side)
             self.getAxis(side).setLabel(escape(text))
             self.getAxis(side).showLabel(bool(text))
+
+    def _fit_heading(self) -> None:
+        """Shorten it, so that it never runs into the next panel's."""
+        if not self.heading:
+            return
+        font = QFont(QApplication.font())
+        font.setBold(True)
+        room = int(self.size().width()) - 12
+        text = QFontMetrics(font).elidedText(self.heading, Qt.ElideMiddle, room)
+        self.set_heading(f"<b>{escape(text)}</b>")
 
     def set_heading(self, html: str) -> None:
         size = f"{QApplication.font().pointSizeF():g}pt"
@@ -66,51 +85,81 @@ class Panel(pg.PlotItem):
         labels = [elided(name, width) for name in names]
         metrics, axis = QFontMetrics(QApplication.font()), self.getAxis("left")
         axis.setTicks([list(enumerate(labels))])
-        axis.setWidth(
-            max(map(metrics.horizontalAdvance, labels), default=0)
-            + 12
-            + 20 * axis.label.isVisible()
-        )
+        room = max(map(metrics.horizontalAdvance, labels), default=0) + 12
+        axis.setWidth(room + _AXIS_LABEL_WIDTH if axis.label.isVisible() else room)
         axis.setStyle(textFillLimits=[(0, 2.0)], hideOverlappingLabels=False)
         self.invertY(True)
         self.setYRange(-0.6, max(len(names), least) - 0.4, padding=0)
 
-    def span(self, *values: Any) -> None:
+    def span(self, *values: ArrayLike) -> None:
         """Let x run over 0 and these values."""
         known = np.nan_to_num(np.hstack([0, *values]).astype(float))
         low, high = known.min(), known.max()
         self.setXRange(low, high if high > low else low + 1, padding=0.04)
 
-    def bars(self, values: Any, colors: Any, offset: float = 0.0, height: float = 0.7) -> None:
+    def bars(
+        self,
+        values: ArrayLike,
+        colors: QColor | list[QColor],
+        offset: float = 0.0,
+        height: float = 0.7,
+    ) -> None:
         """One bar in each row."""
-        values = np.nan_to_num(np.asarray(values, float))
-        brushes = colors if isinstance(colors, list) else [colors] * len(values)
+        ends = np.nan_to_num(np.asarray(values, float))
+        if not len(ends):
+            return
+        brushes = colors if isinstance(colors, list) else [colors] * len(ends)
         bars = pg.BarGraphItem(
-            x0=np.minimum(values, 0), x1=np.maximum(values, 0), y=np.arange(len(values)) + offset,
-            height=height, brushes=brushes, pen=pg.mkPen(None),
-        )  # fmt: skip
+            x0=np.minimum(ends, 0),
+            x1=np.maximum(ends, 0),
+            y=np.arange(len(ends)) + offset,
+            height=height,
+            brushes=brushes,
+            pen=pg.mkPen(None),
+        )
         self.addItem(bars)
 
+    def write_beside(self, ends: np.ndarray, texts: Sequence[str], room: float = 0.3) -> None:
+        """A text after each row's bar. It sets the range of x, with this share more for them."""
+        for row, (end, text) in enumerate(zip(ends, texts, strict=True)):
+            self.text(text, max(end, 0), row)
+        self.span(ends, ends.max(initial=0) + room * np.ptp(np.append(ends, 0)))
+
     def dots(
-        self, x: Any, y: Any, color: QColor, symbol: str = "o", size: float = 8, **style: Any
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        color: QColor,
+        symbol: str = "o",
+        size: float = 8,
+        **style: Option,
     ) -> None:
         style = {"brush": color, "pen": pg.mkPen(None), **style}
         self.addItem(pg.ScatterPlotItem(x=x, y=y, symbol=symbol, size=size, **style))
 
-    def line(self, x: Any, y: Any, color: QColor, width: float = 2, **options: Any) -> Any:
+    def line(
+        self, x: ArrayLike, y: ArrayLike, color: QColor, width: float = 2, **options: Option
+    ) -> pg.PlotCurveItem:
         x, y = np.asarray(x, float), np.asarray(y, float)
         line = pg.PlotCurveItem(x, y, pen=pg.mkPen(color, width=width), antialias=True, **options)
         self.addItem(line)
         return line
 
-    def rule(self, position: float, angle: int, color: QColor, style: Any = Qt.DashLine) -> Any:
+    def rule(
+        self, position: float, angle: int, color: QColor, style: Qt.PenStyle = Qt.DashLine
+    ) -> pg.InfiniteLine:
         rule = pg.InfiniteLine(position, angle, pen=pg.mkPen(color, width=2, style=style))
         self.addItem(rule)
         return rule
 
     def text(
-        self, text: str, x: float, y: float, anchor: tuple = (0, 0.5), color: Any = None
-    ) -> Any:
+        self,
+        text: str,
+        x: float,
+        y: float,
+        anchor: tuple[float, float] = (0, 0.5),
+        color: QColor | None = None,
+    ) -> pg.TextItem:
         item = pg.TextItem(text, color or self.ink, anchor=anchor)
         item.setPos(x, y)
         self.addItem(item, ignoreBounds=True)
@@ -136,8 +185,11 @@ class Panel(pg.PlotItem):
 class Canvas(GraphicsView):
     """Subclasses draw their state on `panels` in `draw`. It is redrawn only while on screen."""
 
+    panels: Sequence[Panel] = ()  # Qt sends events before the constructor has made them
+
     def __init__(self, *widths: int) -> None:
         super().__init__()
+        self._stale, self._n_rows = True, 0
         self._layout = pg.GraphicsLayout()
         self._layout.setContentsMargins(2, 2, 8, 2)
         self.setCentralItem(self._layout)
@@ -147,7 +199,6 @@ class Canvas(GraphicsView):
             self._layout.layout.setColumnStretchFactor(column, width)
         self.scene().sigMouseClicked.connect(self._on_click)
         self.setMinimumSize(200, 170)
-        self._stale = True
 
     def sizeHint(self) -> QSize:
         return QSize(300, 260)
@@ -187,18 +238,18 @@ class Canvas(GraphicsView):
         super().showEvent(event)
         self._draw_if_stale()
 
-    def resizeEvent(self, event: Any) -> None:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if hasattr(self, "_stale") and (fit := self.rows_that_fit()) != getattr(self, "_fit", 0):
-            self._fit = fit
+        if self.panels and self.rows_that_fit() != self._n_rows:
+            self._n_rows = self.rows_that_fit()
             self.redraw()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.PaletteChange and hasattr(self, "_stale"):
+        if event.type() == QEvent.PaletteChange and self.panels:
             self.redraw()
 
-    def _on_click(self, event: Any) -> None:
+    def _on_click(self, event: MouseClickEvent) -> None:
         for panel in self.panels:
             if panel.on_click and panel.sceneBoundingRect().contains(event.scenePos()):
                 point = panel.vb.mapSceneToView(event.scenePos())

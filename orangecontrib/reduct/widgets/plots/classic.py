@@ -8,7 +8,7 @@ from .picture import Picture
 
 
 class PicksPicture(Picture):
-    """Each pick's score, and the clicked feature by class."""
+    """Each pick's score, and the clicked feature against the target."""
 
     def draw_outcome(self, outcome: Outcome, selection: Selection) -> None:
         span, note = self.window_on(selection.selected, self.column)
@@ -18,6 +18,4 @@ class PicksPicture(Picture):
         panel.bars(selection.scores[picks], KEPT)
         panel.span(selection.scores[picks])
         self.link_rows(panel, picks)
-        draw_distribution(
-            self.panels[1], outcome.table, self.column, self.rows_that_fit(), "By class"
-        )
+        draw_distribution(self.panels[1], outcome.table, self.column, self.rows_that_fit())

@@ -1,7 +1,5 @@
 """The cross-validated score against the number of features, with the cut."""
 
-from typing import Any
-
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import Qt, Signal
@@ -18,7 +16,7 @@ class CurvePlot(Canvas):
     def __init__(self) -> None:
         super().__init__(1)
         self.assessment: Assessment | None = None
-        self.cut: Any = None
+        self.cut: pg.InfiniteLine | None = None
         self._size, self._movable, self._waiting = 0, False, ""
 
     def show_curve(
@@ -82,5 +80,5 @@ class CurvePlot(Canvas):
             self.cut.addMarker("<|>", 0.97, 9)
             self.cut.sigPositionChangeFinished.connect(self._on_dropped)
 
-    def _on_dropped(self, cut: Any) -> None:
+    def _on_dropped(self, cut: pg.InfiniteLine) -> None:
         self.cut_moved.emit(round(cut.value()))

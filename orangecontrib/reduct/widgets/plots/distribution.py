@@ -1,62 +1,133 @@
-"""One feature's values, class by class."""
+"""One feature's values, class by class or against a numeric target."""
+
+from collections.abc import Sequence
 
 import numpy as np
-from Orange.data import Table
+from Orange.data import Table, Variable
 
+from ...core.target import bin_codes
 from ...preprocess.tables import class_column
 from .canvas import Panel, elided
-from .colors import class_style, faded
+from .colors import BLUE, class_style, faded
 
+_MOST_ROWS = 100_000  # a picture needs no more
 _MOST_DOTS = 1200
 _MOST_CATEGORIES = 12
+_TOO_EXTREME = "The values are too extreme to draw"
 
 
-def draw_distribution(panel: Panel, table: Table, column: int, most_rows: int, title: str) -> None:
-    """A strip of dots for each class, with its median; for categories, a dot sized by share."""
-    variable, classes = table.domain.attributes[column], class_column(table)
-    step = 1 + len(table) // 100_000  # a picture needs no more
-    values, classes = table.get_column(variable)[::step], classes[::step]
-    known = np.isfinite(values) & np.isfinite(classes)
-    values, classes = values[known], classes[known].astype(int)
+def draw_distribution(
+    panel: Panel, table: Table, column: int, most_rows: int, title: str = ""
+) -> None:
+    """The plot that suits the kinds of the feature and the target."""
+    feature, target = table.domain.attributes[column], table.domain.class_var
+    step = 1 + len(table) // _MOST_ROWS
+    values, targets = table.get_column(feature)[::step], class_column(table)[::step]
+    known = np.isfinite(values) & np.isfinite(targets)
+    values, targets = values[known], targets[known]
     if not len(values):
         panel.say("No known values")
-        return
-    sizes = np.bincount(classes)
-    codes = np.sort(np.argsort(-sizes, kind="stable")[: min(most_rows, np.count_nonzero(sizes))])
-    if len(codes) < np.count_nonzero(sizes):
-        title += f" ({len(codes)} largest)"
-    panel.label(title, x=elided(variable.name, 200))
-    panel.rows([table.domain.class_var.values[code] for code in codes], width=80)
-    groups = [values[classes == code] for code in codes]
-    if variable.is_discrete:
-        _draw_shares(panel, variable.values, groups, codes)
-        return
-    # One far outlier must not squeeze all other dots into a line.
+    elif target.is_discrete:
+        codes, note = _largest_groups(targets, most_rows)
+        panel.label((title or "By class") + note, x=elided(feature.name, 200))
+        panel.rows([target.values[code] for code in codes], width=80)
+        groups = [values[targets == code] for code in codes]
+        if feature.is_discrete:
+            _draw_shares(panel, feature.values, groups, codes)
+        else:
+            _draw_strips(panel, feature, groups, codes)
+    elif feature.is_discrete:
+        codes, note = _largest_groups(values, most_rows)
+        panel.label((title or f"By {feature.name}") + note, x=elided(target.name, 200))
+        panel.rows([feature.values[code] for code in codes], width=80)
+        _draw_strips(panel, target, [targets[values == code] for code in codes], codes)
+    else:
+        names = {"x": elided(feature.name, 200), "y": elided(target.name, 140)}
+        panel.label(title or "Against the target", **names)
+        _draw_scatter(panel, feature, target, values, targets)
+
+
+def _largest_groups(codes: np.ndarray, most: int) -> tuple[np.ndarray, str]:
+    """The commonest codes, in their order, and a note if some are left out."""
+    sizes = np.bincount(codes.astype(int))
+    n_present = np.count_nonzero(sizes)
+    shown = np.sort(np.argsort(-sizes, kind="stable")[: min(most, n_present)])
+    return shown, f" ({most} largest)" if most < n_present else ""
+
+
+def _visible_range(values: np.ndarray) -> tuple[float, float] | None:
+    """One far outlier must not squeeze all other dots into a line. None if Qt could not draw it."""
     low, high = np.quantile(values, [0.02, 0.98], method="nearest")
     reach = 3 * (high / 2 - low / 2) if high > low else np.inf
     low, high = max(values.min(), low - reach), min(values.max(), high + reach)
     if max(abs(low), abs(high)) > 1e100 or 0 < high - low < 1e-100:
-        panel.say("The values are too extreme to draw")
+        return None
+    return low, high
+
+
+def _set_axis(panel: Panel, side: str, variable: Variable, low: float, high: float) -> None:
+    set_range = panel.setXRange if side == "bottom" else panel.setYRange
+    set_range(low, high, padding=0.05)
+    if variable.is_time:
+        # Well inside the range, as Qt leaves out a label that would cross the axis's end.
+        places = np.unique(low + (high - low) * np.array([0.2, 0.8]))
+        panel.getAxis(side).setTicks(
+            [[(at, date_label(variable, at, high - low)) for at in places]]
+        )
+
+
+def date_label(variable: Variable, seconds: float, span: float) -> str:
+    """Only the day, if the axis spans several."""
+    text, day = variable.repr_val(round(seconds)), 24 * 3600
+    return text.partition(" ")[0] if span > 3 * day else text
+
+
+def _draw_strips(
+    panel: Panel, variable: Variable, groups: Sequence[np.ndarray], codes: np.ndarray
+) -> None:
+    """A strip of dots for each group, with a bar at its median."""
+    if (visible := _visible_range(np.concatenate(groups))) is None:
+        panel.say(_TOO_EXTREME)
         return
     random = np.random.default_rng(0)
     for row, (group, code) in enumerate(zip(groups, codes, strict=True)):
         color, symbol = class_style(code)
-        shown = np.clip(group[:: 1 + len(group) * len(groups) // _MOST_DOTS], low, high)
-        panel.dots(
-            shown, row + random.uniform(-0.28, 0.28, len(shown)), faded(color, 0.7), symbol, 6
-        )
+        shown = np.clip(group[:: 1 + len(group) * len(groups) // _MOST_DOTS], *visible)
+        heights = row + random.uniform(-0.28, 0.28, len(shown))
+        panel.dots(shown, heights, faded(color, 0.7), symbol, 6)
         panel.line([np.median(group)] * 2, [row - 0.38, row + 0.38], panel.ink, 3)
-    panel.setXRange(low, high, padding=0.05)
-    if variable.is_time:
-        panel.getAxis("bottom").setTicks([[(at, variable.repr_val(at)) for at in (low, high)]])
+    _set_axis(panel, "bottom", variable, *visible)
 
 
-def _draw_shares(panel: Panel, names: tuple[str, ...], groups: list, codes: np.ndarray) -> None:
+def _draw_scatter(
+    panel: Panel, feature: Variable, target: Variable, xs: np.ndarray, ys: np.ndarray
+) -> None:
+    """The rows, and a line through the medians of each fifth of them."""
+    x_range, y_range = _visible_range(xs), _visible_range(ys)
+    if x_range is None or y_range is None:
+        panel.say(_TOO_EXTREME)
+        return
+    points = np.array([np.clip(xs, *x_range), np.clip(ys, *y_range)])
+    panel.dots(*points[:, :: 1 + len(xs) // _MOST_DOTS], faded(BLUE, 0.5), size=6)
+    bins = bin_codes(xs, None)
+    medians = np.transpose([np.median(points[:, bins == b], axis=1) for b in np.unique(bins)])
+    panel.line(*medians, panel.ink, 3)
+    _set_axis(panel, "bottom", feature, *x_range)
+    _set_axis(panel, "left", target, *y_range)
+
+
+def _draw_shares(
+    panel: Panel, names: Sequence[str], groups: Sequence[np.ndarray], codes: np.ndarray
+) -> None:
+    """For each class, a dot in each category, sized by its share of the class."""
     counts = np.array([np.bincount(group.astype(int), minlength=len(names)) for group in groups])
-    shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:_MOST_CATEGORIES])
+    totals = counts.sum(axis=0)
+    n_shown = min(_MOST_CATEGORIES, np.count_nonzero(totals))
+    shown = np.sort(np.argsort(-totals, kind="stable")[:n_shown])
+    widest = min(44, 170 / len(codes), 280 / n_shown)
     for row, code in enumerate(codes):
-        sizes = min(44, 170 / len(codes)) * np.sqrt(counts[row, shown] / counts[row].sum())
-        panel.dots(np.arange(len(shown)), [row] * len(shown), class_style(code)[0], size=sizes)
-    labels = [elided(names[category], 280 // len(shown)) for category in shown]
+        sizes = widest * np.sqrt(counts[row, shown] / counts[row].sum())
+        panel.dots(np.arange(n_shown), [row] * n_shown, class_style(code)[0], size=sizes)
+    labels = [elided(names[category], 280 // n_shown) for category in shown]
     panel.getAxis("bottom").setTicks([list(enumerate(labels))])
-    panel.setXRange(-0.6, len(shown) - 0.4, padding=0)
+    panel.setXRange(-0.6, n_shown - 0.4, padding=0)

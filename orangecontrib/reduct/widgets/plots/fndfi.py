@@ -1,63 +1,73 @@
-"""FNDFI's picture."""
+"""FNDFI's picture.
+
+It shows I(c;D) beside I(c;D|s), and not the paper's verdict on their difference. There is only so
+much to know about a target, so any two features that predict it well tell less once the other is
+known, and the paper would call them all "inhibiting". What matters is how much is left.
+"""
 
 import numpy as np
-import pyqtgraph as pg
 
+from ...core.wording import number
 from ...selectors.methods.fndfi import FNDFISelection
 from ..tasks.selecting import Outcome
-from .canvas import Panel
-from .colors import BLUE, GRAY, GREEN, VERMILION, faded
+from .canvas import Panel, elided
+from .colors import BLUE, GRAY
 from .picture import Picture
 
-_PARTS = {"Relevance": BLUE, "Redundancy": VERMILION, "Interaction": GREEN}
-_INDEPENDENT = 1e-6  # memberships are computed in single precision
+
+def told_given_picks(selection: FNDFISelection, column: int) -> np.ndarray:
+    """What a feature tells once each pick is known; NaN where the search did not measure it."""
+    if (position := selection.positions[column]) >= 0:
+        changes = selection.pair_synergy(selection.size)[position]
+        changes[position] = np.nan
+    else:
+        changes = np.append(selection.synergy[: selection.size - 1, column], np.nan)
+    return selection.relevance[column] + changes
+
+
+def told_given_earlier(selection: FNDFISelection, column: int) -> float:
+    """The mean over the picks before it; NaN for the first pick, or a column set aside."""
+    if (n_earlier := selection.last_round[column]) <= 0:
+        return np.nan
+    return selection.relevance[column] + selection.synergy[:n_earlier, column].mean()
 
 
 class FNDFIPicture(Picture):
-    """What each pick brings, and which picks help or hinder each other."""
-
-    widths = (6, 5)
+    """What each pick tells that is new, and what is left of one feature beside each pick."""
 
     def draw_outcome(self, outcome: Outcome, selection: FNDFISelection) -> None:
-        dropped = bool(selection.positions[self.column] < 0)
-        span, note = self.window_on(selection.selected, self.column, spare=dropped)
-        picks, numbers = selection.selected[span], range(span.start + 1, span.stop + 1)
-        names = [
-            f"{n}. {selection.preparation.name(c)}" for n, c in zip(numbers, picks, strict=True)
-        ]
-        columns = np.append(picks, [self.column] * dropped).astype(int)
-        panel = self.panels[0]
-        panel.label(f"What each pick brings{note}")
-        panel.key(_PARTS)
-        panel.rows(names + [f"({selection.preparation.name(self.column)})"] * dropped)
-        for offset, (part, color) in zip((-0.27, 0, 0.27), _PARTS.items(), strict=True):
-            panel.bars(selection.parts[part][columns], color, offset, height=0.27)
-        panel.span(*(selection.parts[part][columns] for part in _PARTS))
-        self.link_rows(panel, columns)
-        self._draw_pairs(self.panels[1], selection.pair_synergy(span.stop)[span, span], numbers)
-        self.panels[1].rows([str(number) for number in numbers], least=len(columns))
-        self.link_rows(self.panels[1], picks)
+        self._draw_picks(self.panels[0], selection)
+        self._draw_partners(self.panels[1], selection)
 
-    def _draw_pairs(self, panel: Panel, synergy: np.ndarray, numbers: range) -> None:
-        panel.label("Pairs of picks")
-        panel.key({"complementary (+)": BLUE, "independent": GRAY, "inhibiting (−)": VERMILION})
-        panel.getAxis("bottom").setTicks([[(i, str(number)) for i, number in enumerate(numbers)]])
-        panel.setXRange(-0.6, len(numbers) - 0.4, padding=0)
-        rows, columns = np.nonzero(~np.eye(len(numbers), dtype=bool))
-        if not len(rows):
+    def _draw_picks(self, panel: Panel, selection: FNDFISelection) -> None:
+        name, is_dropped = selection.preparation.name, selection.positions[self.column] < 0
+        span, note = self.window_on(selection.selected, self.column, spare=int(is_dropped))
+        columns = selection.selected[span].tolist()
+        names = [f"{place}. {name(pick)}" for place, pick in enumerate(columns, span.start + 1)]
+        if is_dropped:
+            columns.append(self.column)
+            names.append(f"({name(self.column)})")
+        alone = selection.relevance[columns]
+        given = [told_given_earlier(selection, column) for column in columns]
+        panel.label(f"What each pick tells about the target{note}")
+        panel.key({"alone": GRAY, "knowing an earlier pick": BLUE})
+        panel.rows(names)
+        panel.bars(alone, GRAY, -0.19, height=0.38)
+        panel.bars(given, BLUE, 0.19, height=0.38)
+        panel.span(alone, given)
+        self.link_rows(panel, columns)
+
+    def _draw_partners(self, panel: Panel, selection: FNDFISelection) -> None:
+        name, told = selection.preparation.name, told_given_picks(selection, self.column)
+        if selection.preparation.why_set_aside(self.column):
+            panel.say("Set aside, so not scored")
             return
-        values = synergy[rows, columns]
-        strengths = np.abs(values) / max(np.abs(values).max(), _INDEPENDENT)
-        brushes = [
-            faded(BLUE if value > 0 else VERMILION, 0.1 + 0.75 * strength)
-            for value, strength in zip(values, strengths, strict=True)
-        ]
-        independent = np.abs(values) <= _INDEPENDENT
-        for at in np.flatnonzero(independent):
-            brushes[at] = faded(GRAY, 0.1)
-        cells = {"x": columns, "y": rows, "width": 0.94, "height": 0.94}
-        panel.addItem(pg.BarGraphItem(**cells, brushes=brushes, pen=pg.mkPen(None)))
-        pen = pg.mkPen(panel.ink)
-        for part, symbol in ((values > _INDEPENDENT, "+"), (values < -_INDEPENDENT, "_")):
-            panel.dots(columns[part], rows[part], panel.ink, symbol, 7, pen=pen)
-        panel.dots(columns[independent], rows[independent], panel.ink, size=6, brush=None, pen=pen)
+        is_measured = ~np.isnan(told)
+        span, note = self.window_on(selection.selected[is_measured], self.column, spare=1)
+        partners, alone = selection.selected[is_measured][span], selection.relevance[self.column]
+        values = np.append(alone, told[is_measured][span])
+        panel.label(f"What {elided(name(self.column), 170)} tells{note}", x="Information (bits)")
+        panel.rows(["alone", *(f"knowing {name(partner)}" for partner in partners)], width=180)
+        panel.bars(values, [GRAY] + [BLUE] * len(partners))
+        panel.write_beside(values, [number(round(value, 2)) for value in values])
+        self.link_rows(panel, [-1, *partners])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from AnyQt.QtCore import Signal
 
+from ...selectors.selection import Selection
 from ..tasks.selecting import Outcome
 from .canvas import Canvas, Panel
 from .colors import DROPPED, KEPT
@@ -33,6 +34,7 @@ class Picture(Canvas):
             self.draw_outcome(self.outcome, self.outcome.selection)
 
     def draw_outcome(self, outcome: Outcome, selection: Any) -> None:
+        """A subclass narrows `selection` to its own method's record."""
         raise NotImplementedError
 
     def window_on(self, columns: np.ndarray, focus: int, spare: int = 0) -> tuple[slice, str]:
@@ -56,7 +58,12 @@ class Picture(Canvas):
         panel.on_click = pick
 
     def draw_followers(
-        self, panel: Panel, selection: Any, leaders: np.ndarray, followers: list, values: np.ndarray
+        self,
+        panel: Panel,
+        selection: Selection,
+        leaders: np.ndarray,
+        followers: list[np.ndarray],
+        values: np.ndarray,
     ) -> None:
         """In each leader's row, a dot for each feature that it removed, at x = its value."""
         self.link_rows(panel, leaders)

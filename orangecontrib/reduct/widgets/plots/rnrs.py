@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ...core.wording import counted
 from ...selectors.methods.rnrs import RNRSSelection
 from ..tasks.selecting import Outcome
-from .canvas import elided
+from .canvas import Panel
 from .colors import DROPPED, KEPT
 from .picture import Picture
 
@@ -12,40 +13,38 @@ from .picture import Picture
 class RNRSPicture(Picture):
     """The entropy falling pick by pick, and the features that each pick barred."""
 
+    widths = (6, 5)
+
     def draw_outcome(self, outcome: Outcome, selection: RNRSSelection) -> None:
-        name, barred_by = selection.preparation.name, selection.barred_by
-        focus = (
-            self.column if barred_by[self.column] < 0 else selection.order[barred_by[self.column]]
-        )
+        barred_at = selection.barred_by[self.column]
+        focus = self.column if barred_at < 0 else selection.order[barred_at]
         span, note = self.window_on(selection.order, focus, spare=1)
         positions = np.arange(span.start, span.stop)
-        picks, kept = (
-            np.append(-1, selection.order[span]),
-            np.append(False, positions < selection.size),
-        )
+        self._draw_entropies(self.panels[0], selection, positions, note)
+        self._draw_barred(self.panels[1], selection, positions)
+
+    def _draw_entropies(
+        self, panel: Panel, selection: RNRSSelection, positions: np.ndarray, note: str
+    ) -> None:
+        labels, colors = ["no features"], [DROPPED]
+        for position in positions:
+            label = f"+ {selection.preparation.name(selection.order[position])}"
+            labels.append(label if position < selection.size else f"({label})")
+            colors.append(KEPT if position < selection.size else DROPPED)
         entropies = selection.entropies[np.append(0, positions + 1)]
-        falling, barring = self.panels
-        falling.label(f"How mixed the classes stay{note}", x="Entropy among neighbors (bits)")
-        labels = [f"+ {name(pick)}" for pick in picks[1:]]
-        falling.rows(
-            ["no features", *(t if k else f"({t})" for t, k in zip(labels, kept[1:], strict=True))]
-        )
-        falling.bars(entropies, [KEPT if is_kept else DROPPED for is_kept in kept])
-        for row, entropy in enumerate(entropies):
-            falling.text(f"{entropy:.2f}", entropy, row)
-        falling.span(entropies * 1.18)
-        self.link_rows(falling, picks)
+        mixed = "target ranges" if selection.preparation.numeric_target else "classes"
+        panel.label(f"How mixed the {mixed} stay{note}", x="Mix among neighbors (bits)")
+        panel.rows(labels)
+        panel.bars(entropies, colors)
+        panel.write_beside(entropies, [f"{entropy:.2f}" for entropy in entropies])
+        self.link_rows(panel, [-1, *selection.order[positions]])
 
-        barred = [np.empty(0, int), *(np.flatnonzero(barred_by == at) for at in positions)]
-        strengths = np.abs(selection.parts["Correlation"])
-        barring.label("Look-alikes that each pick barred", x="Rank correlation with the pick")
-        barring.rows(["", *(_barred_label(selection, group) for group in barred[1:])])
-        self.draw_followers(barring, selection, picks, barred, strengths)
-        barring.setXRange(np.fmin.reduce(strengths, initial=0.9), 1, padding=0.08)
-
-
-def _barred_label(selection: RNRSSelection, group: np.ndarray) -> str:
-    if not len(group):
-        return "none"
-    more = f" +{len(group) - 1:,}" if len(group) > 1 else ""
-    return elided(selection.preparation.name(group[0]), 105) + more
+    def _draw_barred(self, panel: Panel, selection: RNRSSelection, positions: np.ndarray) -> None:
+        barred = [np.flatnonzero(selection.barred_by == position) for position in positions]
+        labels = [counted(len(group), "feature") if len(group) else "none" for group in barred]
+        strengths = np.abs(selection.correlations)
+        panel.label("Left out as too like that pick", x="Correlation with the pick")
+        panel.rows(["", *labels])
+        leaders = np.append(-1, selection.order[positions])
+        self.draw_followers(panel, selection, leaders, [np.empty(0, int), *barred], strengths)
+        panel.setXRange(np.fmin.reduce(strengths, initial=0.9), 1, padding=0.08)

@@ -9,9 +9,10 @@ from .colors import DROPPED, KEPT, VERMILION
 from .distribution import draw_distribution
 from .picture import Picture
 
-_FUNNEL = {
+_ROLES = {
     "All": list(Role),
-    "Irrelevant": [Role.SET_ASIDE, Role.IRRELEVANT],
+    "Set aside": [Role.SET_ASIDE],
+    "Irrelevant": [Role.IRRELEVANT],
     "Redundant": [Role.COPY, Role.REDUNDANT],
     "Strong": [Role.STRONG],
     "Complementary": [Role.COMPLEMENTARY],
@@ -19,31 +20,29 @@ _FUNNEL = {
 
 
 class SAMBFCPicture(Picture):
-    """The funnel, each strong feature with those that it covers, and one feature's cuts."""
+    """The roles, each strong feature with those that it covers, and one feature's cuts."""
 
-    widths = (4, 6, 5)
+    widths = (5, 6, 6)
 
     def draw_outcome(self, outcome: Outcome, selection: SAMBFCSelection) -> None:
-        self._draw_funnel(self.panels[0], selection)
+        self._draw_roles(self.panels[0], selection)
         self._draw_blankets(self.panels[1], selection)
         panel, table = self.panels[2], outcome.table
         is_numeric = table.domain.attributes[self.column].is_continuous
         cuts = selection.cuts(self.column) if is_numeric else np.empty(0)
-        title = "Its cuts" if len(cuts) else "By class"
+        title = "Where its values were split" if len(cuts) else ""
         draw_distribution(panel, table, self.column, self.rows_that_fit(), title)
         for cut in cuts:
             panel.rule(cut, 90, VERMILION)
 
-    def _draw_funnel(self, panel: Panel, selection: SAMBFCSelection) -> None:
-        groups = [np.flatnonzero(np.isin(selection.roles, roles)) for roles in _FUNNEL.values()]
+    def _draw_roles(self, panel: Panel, selection: SAMBFCSelection) -> None:
+        groups = [np.flatnonzero(np.isin(selection.roles, roles)) for roles in _ROLES.values()]
         counts = [len(group) for group in groups]
-        panel.label("The funnel", x="Features")
-        panel.rows(list(_FUNNEL))
-        panel.bars(counts, [DROPPED] * 3 + [KEPT] * 2)
-        for row, count in enumerate(counts):
-            panel.text(f"{count:,}", count, row, anchor=(count > 0.6 * counts[0], 0.5))
-        panel.span(counts)
-        panel.getAxis("bottom").setTicks([[]])
+        panel.label("Features by role")
+        panel.rows(list(_ROLES))
+        panel.bars(counts, [DROPPED] * 4 + [KEPT] * 2)
+        panel.write_beside(np.array(counts), [f"{count:,}" for count in counts], room=1)
+        panel.hideAxis("bottom")
         self.link_rows(panel, [-1, *(self._example(group, selection) for group in groups[1:])])
 
     def _example(self, group: np.ndarray, selection: SAMBFCSelection) -> int:
@@ -56,7 +55,7 @@ class SAMBFCPicture(Picture):
         strong, blanket = selection.order[: len(selection.visited)], selection.blanket[self.column]
         span, note = self.window_on(strong, self.column if blanket < 0 else blanket)
         strong = strong[span]
-        panel.label(f"Who covers whom{note}", x="SU with target: ◆ strong, ● covered")
+        panel.label(f"Each ◆ can replace its ●{note}", x="What it tells (0 to 1)")
         panel.rows([selection.preparation.name(column) for column in strong], width=120)
         covered = [selection.covered_by(column) for column in strong]
         self.draw_followers(panel, selection, strong, covered, selection.scores)

@@ -1,12 +1,19 @@
 """Replaying a search, pick by pick."""
 
-from typing import Any
-
 import numpy as np
 from AnyQt.QtCore import QSignalBlocker, Qt, Signal
-from AnyQt.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import (
+    QGraphicsScene,
+    QHBoxLayout,
+    QLabel,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ...core.wording import number
+from ...measures.fisher import PERFECT_SCORE
 from ...selectors.selection import Selection, Step
 from ..views.text import TextLabel
 from .canvas import Canvas
@@ -28,13 +35,12 @@ class _Contenders(Canvas):
         count = min(len(self.names), self.rows_that_fit() + 1)
         panel, scores = self.panels[0], step.scores[:count]
         # A perfect separator is off any scale.
-        lengths = np.minimum(scores, 1.3 * (np.max(scores, where=scores < 1e11, initial=0) or 1))
+        longest = np.max(scores, where=scores < PERFECT_SCORE, initial=0) or 1
+        lengths = np.minimum(np.nan_to_num(scores), 1.3 * longest)
         panel.label(x=f"{step.score_name} of the best candidates")
         panel.rows(self.names[:count], width=220)
         panel.bars(lengths, [KEPT] + [DROPPED] * (count - 1))
-        for row, (score, length) in enumerate(zip(scores, lengths, strict=True)):
-            panel.text(number(score), max(length, 0), row)
-        panel.span(lengths, 0.12 * np.ptp([0, *lengths]) + max(0, *lengths))
+        panel.write_beside(lengths, [number(score) for score in scores], room=0.12)
 
         def pick(_x: float, y: float) -> None:
             if 0 <= round(y) < count:
@@ -67,7 +73,7 @@ class StepReplay(QWidget):
         layout.addWidget(self.plot, 1)
 
     @property
-    def graph(self) -> Any:
+    def graph(self) -> QGraphicsScene:
         return self.plot.graph
 
     def show_selection(self, selection: Selection | None) -> None:

@@ -8,10 +8,12 @@ from AnyQt.QtGui import QColor
 from ...validation.tuning import Tuning
 from ..bases.controls import CORRELATION, DELTA, RADIUS, SIZE
 from ..tasks.selecting import Outcome, Request
-from .canvas import Canvas
+from ..views.sentences import figure
+from .canvas import Canvas, Panel
 from .colors import VERMILION
 
 _LABELS = {control.name: control.label for control in (SIZE, DELTA, RADIUS, CORRELATION)}
+_LEAST_SPAN = 0.05  # of the colors, or tiny differences would look large
 
 
 class TuningPlot(Canvas):
@@ -46,37 +48,18 @@ class TuningPlot(Canvas):
     def draw(self) -> None:
         panel, tuning = self.panels[0], self.tuning
         if tuning is None:
-            panel.say("Where a parameter has an Auto box, check it to see the search here.")
             return
-        axes = list(tuning.grid.items())
-        # The longer axis goes across.
-        across = int(np.argmax([len(values) for _, values in axes]))
-        (x_name, xs), (y_name, ys) = axes[across], axes[1 - across] if len(axes) > 1 else ("", [""])
-        sizes = "" if SIZE.name in tuning.grid else " (and features kept)"
-        panel.label(
-            f"{tuning.metric.title} in tuning (%){sizes}: not an estimate of accuracy",
-            x=_LABELS[x_name], y=_LABELS.get(y_name, ""),
-        )  # fmt: skip
-        panel.rows([str(value) for value in ys], least=1)
-        panel.getAxis("bottom").setTicks([[(i, str(value)) for i, value in enumerate(xs)]])
-        panel.setXRange(-0.5, len(xs) - 0.5, padding=0.005)
-        cells = list(np.ndindex(tuning.scores.shape))
-        places = {cell: (cell[across], sum(cell) - cell[across]) for cell in cells}
-        scores = tuning.scores.ravel()
-        low = min(np.quantile(scores, 0.1), scores.max() - 0.02)
+        places = _lay_out(panel, tuning)
+        cells, scores = list(places), tuning.scores.ravel()
+        low = min(np.quantile(scores, 0.1), scores.max() - _LEAST_SPAN)
         shades = np.clip((scores - low) / (scores.max() - low), 0, 1)
         brushes = pg.colormap.get("cividis").map(shades, "qcolor")
-        x, y = np.transpose(list(places.values()))
-        panel.addItem(
-            pg.BarGraphItem(x=x, y=y, width=1, height=1, brushes=brushes, pen=pg.mkPen(None))
-        )
-        for cell, score, shade in zip(cells, scores, shades, strict=True):
-            text = f"{100 * score:.0f}"
-            if SIZE.name not in tuning.grid:
-                text += f" ({tuning.sizes[cell]:.0f})"
-            panel.text(
-                text, *places[cell], (0.5, 0.5), QColor(Qt.black if shade > 0.55 else Qt.white)
-            )
+        xs, ys = np.transpose(list(places.values()))
+        tiles = pg.BarGraphItem(x=xs, y=ys, width=1, height=1, brushes=brushes, pen=pg.mkPen(None))
+        panel.addItem(tiles)
+        for cell, shade in zip(cells, shades, strict=True):
+            ink = QColor(Qt.black if shade > 0.55 else Qt.white)
+            panel.text(_cell_text(tuning, cell), *places[cell], (0.5, 0.5), ink)
         x, y = places[self._cell]
         frame = pg.mkPen(VERMILION, width=4)
         panel.addItem(
@@ -89,3 +72,27 @@ class TuningPlot(Canvas):
                 self.cell_picked.emit(tuning.parameters_at(cell))
 
         panel.on_click = pick
+
+
+def _lay_out(panel: Panel, tuning: Tuning) -> dict[tuple[int, ...], tuple[int, int]]:
+    """Label the map, the longer axis across, and return each cell's place on it."""
+    axes = list(tuning.grid.items())
+    across = int(np.argmax([len(values) for _, values in axes]))
+    x_name, xs = axes[across]
+    y_name, ys = axes[1 - across] if len(axes) > 1 else ("", ("",))
+    unit = " (%)" if tuning.metric.is_percentage else ""
+    sizes = "" if SIZE.name in tuning.grid else ", with features kept in brackets"
+    title = f"{tuning.metric.title}{unit} while tuning{sizes}; the best is optimistic"
+    panel.label(title, x=_LABELS[x_name], y=_LABELS.get(y_name, ""))
+    panel.rows([str(value) for value in ys], least=1)
+    panel.getAxis("bottom").setTicks([list(enumerate(map(str, xs)))])
+    panel.setXRange(-0.5, len(xs) - 0.5, padding=0.005)
+    cells = np.ndindex(tuning.scores.shape)
+    return {cell: (cell[across], sum(cell) - cell[across]) for cell in cells}
+
+
+def _cell_text(tuning: Tuning, cell: tuple[int, ...]) -> str:
+    text = figure(tuning.metric, tuning.scores[cell]).removesuffix("%")
+    if SIZE.name in tuning.grid:
+        return text
+    return f"{text} ({tuning.sizes[cell]:.0f})"
