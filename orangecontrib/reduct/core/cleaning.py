@@ -218,7 +218,8 @@ def _clean(
         # for most columns.
         tail = np.ceil((mass - 1) / 100 - SLACK) + SLACK
         lower, upper = mean - (mean - low) / (_FAR + 1), mean + (high - mean) / (_FAR + 1)
-        may_clip = clip and mass > _MIN_ROWS_TO_CLIP - SLACK
+        is_nearly_all_zeros = len(column) < len(masses) and weights[-1] > mass - tail
+        may_clip = clip and mass > _MIN_ROWS_TO_CLIP - SLACK and not is_nearly_all_zeros
         if may_clip and _lighter_tail(known, weights, lower, upper) < tail:
             lower = _quantile(known, weights, tail, scratch)
             upper = _quantile(known, weights, mass - tail, scratch)
