@@ -40,7 +40,7 @@ def _class_pairs(categories: np.ndarray, sizes: np.ndarray, labels: np.ndarray) 
     else:  # most of that table would be empty
         cells, counts = np.unique(cells, return_counts=True)
         terms = counts * (counts - 1) * inverse[cells % n_classes]
-        sums = np.bincount(cells // n_classes, terms, len(sizes))
+        sums = np.bincount(cells // n_classes, terms, len(sizes)).astype(float)
     return _Pairs(sums - sizes * (sizes - 1), n_classes - 1, inverse.sum() - 3 * n_classes + 2)
 
 
