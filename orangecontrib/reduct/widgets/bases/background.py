@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from AnyQt.QtCore import QSize
+from AnyQt.QtGui import QShowEvent
 from AnyQt.QtWidgets import QPushButton
 from Orange.data import Table
 from Orange.widgets import gui
@@ -15,6 +16,8 @@ from ..tasks.job import Job
 from ..views.text import TextLabel, keep_as_text
 
 _COMPILING = "Preparing for first use; this takes a few seconds, once."
+_TITLE_BAR = 36
+_FRAME = QSize(20, _TITLE_BAR + 14)
 
 
 class BackgroundWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
@@ -59,7 +62,14 @@ class BackgroundWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
         self.messageActivated.connect(self._show_notices)
         self.messageDeactivated.connect(self._show_notices)
         # A size hint would be cut to two thirds of the screen, too little on a projector.
-        self.resize(self.first_size.boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        self.resize(self.first_size.boundedTo(self.screen().availableSize() - _FRAME))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # Qt centers a tall dialog so high that its title bar is off the screen.
+        highest = self.screen().availableGeometry().top() + _TITLE_BAR
+        if not event.spontaneous() and not self.isMaximized() and self.geometry().top() < highest:
+            self.setGeometry(self.geometry().left(), highest, self.width(), self.height())
 
     def _work(self) -> Callable[[], Any] | None:
         """What to run for the present inputs and settings. It must not touch the widget."""

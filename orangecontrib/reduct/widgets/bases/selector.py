@@ -44,6 +44,7 @@ from .say import Say
 from .validating import ValidationControls
 
 _CURVE = "Score Curve"
+_NO_DATA = "The Preprocessor output is ready. To see a selection here, connect data with a target."
 
 
 class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg]
@@ -322,7 +323,7 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         )
         self._show_activity()
         if outcome is None:
-            self.headline.setText("Connect data with a target." if self.data is None else "")
+            self.headline.setText(_NO_DATA if self.data is None else "")
             self.details.setText("")
             self.curve_plot.show_curve(None)
             self.explanation.table.clear()

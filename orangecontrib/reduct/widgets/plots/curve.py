@@ -2,12 +2,31 @@
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import Qt, Signal
+from AnyQt.QtCore import QSize, Qt, Signal
 from matplotlib.ticker import MaxNLocator
 
+from ...evaluation.curve import Curve
+from ...validation.metrics import Metric
 from ..tasks.assessing import Assessment
-from .canvas import Canvas
+from .canvas import Canvas, Panel
 from .colors import BLUE, GRAY, GREEN, VERMILION, faded
+
+
+def _set_axes(panel: Panel, metric: Metric, last: int, values: np.ndarray) -> None:
+    low, high = values.min(), values.max()
+    is_error = metric.sign < 0
+    perfect = 100 if metric.is_percentage else 1
+    # A wide enough span, or the wobbles of noise would look like peaks.
+    least = 0.3 * (high if is_error else perfect)
+    margin = 0.16 * (high - low) + max(0, least - (high - low)) / 2
+    low, high = low - margin, high + margin
+    panel.setXRange(1, last, padding=0.04)
+    panel.setYRange(low, high, padding=0)
+    sizes = MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(1, last)
+    scores = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high).round(12)
+    possible = scores >= 0 if is_error else scores <= perfect
+    for side, ticks in (("bottom", sizes), ("left", scores[possible])):
+        panel.getAxis(side).setTicks([[(at, f"{at + 0.0:,.10g}") for at in ticks]])
 
 
 class CurvePlot(Canvas):
@@ -30,6 +49,9 @@ class CurvePlot(Canvas):
             self.assessment, self._waiting = None, waiting
             self.redraw()
 
+    def sizeHint(self) -> QSize:
+        return QSize(300, 180)  # it takes the spare room, and leaves enough for Advanced
+
     def draw(self) -> None:
         panel, self.cut = self.panels[0], None
         if self.assessment is None or not (curve := self.assessment.curve).points:
@@ -49,28 +71,26 @@ class CurvePlot(Canvas):
         panel.addItem(pg.FillBetweenItem(*edges, brush=faded(BLUE, 0.22)))
         panel.line(sizes, means, BLUE)
         panel.dots(sizes, means, BLUE, size=5)
-        last, levels = max(sizes[-1], self._size, 2), {"guessing": scale * curve.chance}
+        last, stated = max(sizes[-1], self._size, 2), scale * curve.selection.mean
+        levels = self._draw_levels(panel, curve, scale, last)
+        _set_axes(panel, metric, last, np.array([*lower, *upper, *levels, stated]))
+        self._draw_cut(panel, last)
+        if self._size:  # off the line, if each fold chose a size of its own
+            panel.dots([self._size], [stated], VERMILION, size=9)
+
+    def _draw_levels(self, panel: Panel, curve: Curve, scale: int, last: int) -> list[float]:
+        """The lines to compare with, named on the side away from the cut."""
+        levels = {"guessing": scale * curve.chance}
         panel.rule(levels["guessing"], 0, GRAY, Qt.DotLine)
         if curve.all_features is not None:
             levels["all features"] = scale * curve.all_features.mean
             panel.rule(levels["all features"], 0, GREEN)
+        x, anchor = (1, 0) if self._size > (1 + last) / 2 else (last, 1)
         for place, name in enumerate(sorted(levels, key=levels.__getitem__)):
-            panel.text(name, last, levels[name], (1, place))  # the lower one under its line
-        low, high = min(*lower, *levels.values()), max(*upper, *levels.values())
-        # A wide enough span, or the wobbles of noise would look like peaks.
-        least = 0.3 * (scale if metric.sign > 0 else high)
-        margin = 0.13 * (high - low) + max(0, least - (high - low)) / 2
-        low, high = low - margin, high + margin
-        panel.setRange(xRange=(1, last), padding=0.04)
-        panel.setYRange(low, high, padding=0)
-        for side, ticks in (
-            ("bottom", MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(1, last)),
-            ("left", MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)),
-        ):
-            most = scale if side == "left" and metric.sign > 0 else np.inf
-            panel.getAxis(side).setTicks(
-                [[(at, f"{at:,.10g}") for at in np.round(ticks, 12) if at <= most]]
-            )
+            panel.text(name, x, levels[name], (anchor, place))  # the lower one under its line
+        return list(levels.values())
+
+    def _draw_cut(self, panel: Panel, last: int) -> None:
         self.cut = panel.rule(self._size, 90, VERMILION, Qt.SolidLine)
         if self._movable:
             self.cut.setMovable(True)

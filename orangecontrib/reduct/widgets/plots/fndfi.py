@@ -7,7 +7,6 @@ known, and the paper would call them all "inhibiting". What matters is how much 
 
 import numpy as np
 
-from ...core.wording import number
 from ...selectors.methods.fndfi import FNDFISelection
 from ..tasks.selecting import Outcome
 from .canvas import Panel, elided
@@ -69,5 +68,5 @@ class FNDFIPicture(Picture):
         panel.label(f"What {elided(name(self.column), 170)} tells{note}", x="Information (bits)")
         panel.rows(["alone", *(f"knowing {name(partner)}" for partner in partners)], width=180)
         panel.bars(values, [GRAY] + [BLUE] * len(partners))
-        panel.write_beside(values, [number(round(value, 2)) for value in values])
+        panel.write_beside(values, [f"{round(value, 2) + 0.0:.2f}" for value in values])
         self.link_rows(panel, [-1, *partners])

@@ -7,11 +7,12 @@ from ...selectors.methods.rnrs import RNRSSelection
 from ..tasks.selecting import Outcome
 from .canvas import Panel
 from .colors import DROPPED, KEPT
+from .distribution import draw_distribution
 from .picture import Picture
 
 
 class RNRSPicture(Picture):
-    """The entropy falling pick by pick, and the features that each pick barred."""
+    """The entropy falling pick by pick, and the features that each pick barred, if any."""
 
     widths = (6, 5)
 
@@ -21,7 +22,10 @@ class RNRSPicture(Picture):
         span, note = self.window_on(selection.order, focus, spare=1)
         positions = np.arange(span.start, span.stop)
         self._draw_entropies(self.panels[0], selection, positions, note)
-        self._draw_barred(self.panels[1], selection, positions)
+        if np.any(selection.barred_by >= 0):
+            self._draw_barred(self.panels[1], selection, positions)
+        else:
+            draw_distribution(self.panels[1], outcome.table, self.column, self.rows_that_fit())
 
     def _draw_entropies(
         self, panel: Panel, selection: RNRSSelection, positions: np.ndarray, note: str
