@@ -12,6 +12,7 @@ import numpy as np
 from ..core.columns import Columns
 from ..core.compiled import kernel
 from ..core.progress import parallel_map, short_calls
+from .linear import standard_target
 
 NOTHING = -1  # as a candidate: the picks alone
 FLOOR = 0.03  # added to a class's share of the vote, so that one surprise is no catastrophe
@@ -94,9 +95,7 @@ class Vote:
             self._outcomes = cases.labels.astype(np.float32)
             self._blind = np.bincount(cases.labels, self._shares)[cases.labels]
         else:
-            centred = cases.target - self._shares @ cases.target
-            centred /= np.abs(centred).max()
-            self._outcomes = (centred / np.sqrt(self._shares @ centred**2)).astype(np.float32)
+            self._outcomes = standard_target(cases).astype(np.float32)
             self._blind = np.zeros(cases.n_rows)
         # The loss of a guess that uses no column: about the entropy, or the variance.
         self.uncertainty = float(self._loss(self._blind[:, None], slice(None))[0])
@@ -135,4 +134,5 @@ class Vote:
             return self._loss(votes, rows)
 
         work = _PAIR_WORK * n_rows**2 * (len(chosen) + len(tried) + 3)
-        return 1 - sum(parallel_map(loss, short_calls(n_rows, work), work)) / self.uncertainty
+        losses = list(parallel_map(loss, short_calls(n_rows, work), work))
+        return 1 - np.sum(losses, axis=0) / self.uncertainty

@@ -9,17 +9,12 @@ import numpy as np
 from ..core.parameters import SIZE
 from ..core.ties import descending
 from .best_search import Round
+from .best_size import MOST_PICKS
 from .selection import Selection, Step, contest
-from .stand_ins import StandIn
+from .stand_ins import StandIn, percent
 
 _NEGLIGIBLE = 0.005
 _CLEAR = 0.05
-
-
-def percent(share: float) -> str:
-    """'23%', or '0.4%' for a small share. A share below 0 is none."""
-    share = max(0.0, share)
-    return f"{share:.1%}" if 0.0005 <= share < 0.0995 else f"{share:.0%}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,15 +26,16 @@ class BestSelection(Selection):
     strongest: np.ndarray  # the usable columns, by their evidence alone
     replacements: Sequence[Sequence[StandIn]]  # for each round; later picks are among them
     beats_chance: bool
-    why_this_size: str | None  # if the size was not given
+    chose_size: bool
     n_sampled: int | None  # the rows that voted, if not all did
+    refined_by: str | None  # the metric, if a learner had its say
 
     score_name = "Adds (%)"
 
     @cached_property
     def explained(self) -> np.ndarray:
         """The share of the target that the first pick explains, the first two, and so on."""
-        return np.maximum([round_.explained for round_ in self.rounds], 0)
+        return np.array([round_.explained for round_ in self.rounds])
 
     @cached_property
     def adds(self) -> np.ndarray:
@@ -54,10 +50,10 @@ class BestSelection(Selection):
         return [other for other in self.replacements[position] if self.positions[other.column] < 0]
 
     @cached_property
-    def _stands_in_for(self) -> dict[int, tuple[int, StandIn]]:
+    def stands_in_for(self) -> dict[int, tuple[int, StandIn]]:
         """For each stand-in, the earliest pick that it could replace."""
         return {
-            other.column: (pick, other)
+            other.column: (int(pick), other)
             for pick in self.selected[: len(self.rounds)][::-1]
             for other in self.stand_ins(pick)
         }
@@ -95,16 +91,26 @@ class BestSelection(Selection):
 
     @property
     def chosen(self) -> dict[str, int]:
-        return {} if self.why_this_size is None else {SIZE: self.size}
+        return {SIZE: self.size} if self.chose_size else {}
 
     @property
     def stop(self) -> str:
-        return self.why_this_size or super().stop
+        if not self.chose_size:
+            return super().stop
+        if not self.beats_chance:
+            return "nothing predicts the target"
+        if self.size == len(self.preparation.usable):
+            return super().stop
+        if self.size == len(self.preparation.forced) + MOST_PICKS:
+            return "that is the most that it keeps unasked"
+        if self.refined_by is not None:
+            return "more features did not clearly help the learner"
+        return "more features would add too little"
 
     def summary(self) -> str:
         if self.beats_chance:
             return super().summary()
-        if self.why_this_size is None:
+        if not self.chose_size:
             return f"{super().summary()} Nothing predicts the target better than chance."
         if self.preparation.forced:
             return super().summary()
@@ -120,6 +126,8 @@ class BestSelection(Selection):
                 f"Features were screened on all rows, and compared on a sample of "
                 f"{self.n_sampled:,}."
             )
+        if self.refined_by is not None:
+            remarks.append(f"The picks were refined for the learner, by its {self.refined_by}.")
         return remarks
 
     def _partner(self, position: int) -> str | None:
@@ -144,28 +152,33 @@ class BestSelection(Selection):
         if position == 0:
             return f"{verdict}: on its own it explains {total} of the target"
         if adds < 0.0005:
-            return f"{verdict}: it is the best left, but adds nothing measurable to {earlier}"
-        reason = f"{verdict}: it explains {percent(adds)} more than {earlier}, making {total}"
+            return f"{verdict}: {self._why_without_gain(position)} to {earlier}"
+        reason = f"{verdict}: it adds {percent(adds)} to {earlier}, making {total} of the target"
         return f"{reason}; it works together with {partner}" if partner else reason
+
+    def _why_without_gain(self, position: int) -> str:
+        if self.refined_by is not None and self.chose_size:
+            return "it helps the learner, though by this measure it adds nothing"
+        if self.explained[position : self.size].max() > self.explained[position - 1]:
+            return "it helps along with later picks, though alone it adds nothing"
+        return "it is the best left, but adds nothing"
 
     def _why_dropped(self, column: int) -> str:
         if not self.beats_chance:
             return "no better than chance: nothing shows that it is related to the target"
-        if column in self._stands_in_for:
-            pick, own = self._stands_in_for[column]
-            loss = f"{percent(own.shortfall)} less" if own.shortfall >= 0.0005 else "as much"
-            return (
-                f"stand-in for {self.preparation.name(pick)}: the two are alike (correlation "
-                f"{own.resemblance:.2f}), and in its place it would explain {loss}"
-            )
+        if column in self.stands_in_for:
+            pick, own = self.stands_in_for[column]
+            return f"stand-in for {self.preparation.name(pick)}: {own.sentence()}"
         alone, gain, picks = self._alone[column], self._gains[column], self._picks_listed
         if np.isnan(alone):
             return (
                 "not on the short list: others are stronger alone, and it stood out in no "
                 "combination"
             )
+        if gain >= _NEGLIGIBLE and self.chose_size:
+            return f"no clear gain: it seems to add {percent(gain)} to {picks}, which may be luck"
         if gain >= _NEGLIGIBLE:
-            return f"adds too little: it would explain {percent(gain)} more than {picks}"
+            return f"beyond the cut: it seems to add {percent(gain)} to {picks}"
         if alone >= _CLEAR:
             return f"redundant: alone it explains {percent(alone)}, but it adds nothing to {picks}"
         return f"not needed: it explains little alone, and adds nothing to {picks}"
@@ -190,4 +203,4 @@ class BestSelection(Selection):
         return super().reaches(size + 1)
 
     def resized(self, size: int) -> Selection:
-        return Selection.resized(replace(self, why_this_size=None), size)
+        return Selection.resized(replace(self, chose_size=False), size)

@@ -1,19 +1,20 @@
 """Best Features' forward search over its short list. Columns are named by their places in it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.progress import stage
-from ..core.ties import first_best
-from ..measures.separation import Separation
+from ..core.ties import descending, first_best
+from ..measures.linear import linear_rule
 from ..measures.voting import NOTHING, Vote
 from .shortlist import Shortlist
 
-P = dict(own=0.3, mom=0.7, sep=1.5, few=60, h=0.6, grow=0.25, adapt=0, lo=0.25, hi=4)  # noqa: C408
-MOST_OWN_PICKS = 30
-_PATIENCE = 4
-_LEAST_GAIN = 0.004
+FEW_CASES = 60  # the steadying terms fade beyond this many
+_FIRST_ROUND, _ALL_ROUNDS, _LINEAR = 0.3, 0.7, 1.0  # their weights
+_FIRST_SHARPNESS, _BLUNTING = 1 / 0.6, 0.25  # neighborhoods widen as picks are added
+_SHARPNESSES = 2.0 ** np.arange(-3, 2.5, 0.5)  # of which the best measures a set of picks
 _NEAR_COPY = 0.99  # a correlation
 
 
@@ -25,24 +26,49 @@ class Round(NamedTuple):
     merits: np.ndarray  # what decided
     gains: np.ndarray  # the share of the target that each column would add
     explained: float  # by the picks so far, with this one
-    sharpness: float
+
+
+class Offer(NamedTuple):
+    """A round before its pick is made."""
+
+    merits: np.ndarray
+    gains: np.ndarray
+    linear_gains: np.ndarray
+    partners: dict[int, int]
+    choices: np.ndarray  # the columns that may be picked
+
+    @property
+    def best(self) -> int:
+        return int(self.choices[first_best(self.merits[self.choices])])
+
+    def front_runners(self, count: int) -> list[int]:
+        """The best by merit, and after them half as many by the linear rule."""
+        by_merit = self.choices[descending(self.merits[self.choices])[:count]]
+        by_rule = self.choices[descending(self.linear_gains[self.choices])[: count // 2]]
+        return list(dict.fromkeys([self.best, *by_merit.tolist(), *by_rule.tolist()]))
+
+
+def sharpness_for(n_picks: int) -> float:
+    """At which the candidates to join so many picks are compared."""
+    return _FIRST_SHARPNESS / (n_picks + 1) ** _BLUNTING
 
 
 class Search:
     """Makes one pick at a time; no pick depends on how many are to follow."""
 
     def __init__(
-        self, shortlist: Shortlist, pairs: list[tuple[int, int]], forced: tuple[int, ...]
+        self, shortlist: Shortlist, pairs: Sequence[tuple[int, int]], forced: tuple[int, ...]
     ) -> None:
         cases = shortlist.cases
-        self.shortlist, self.vote = shortlist, Vote(shortlist.points, cases)
+        self.shortlist, self.forced = shortlist, shortlist.places(forced)
         self.rounds: list[Round] = []
         self.n_cases = cases.n_rows if cases.groups is None else len(np.unique(cases.groups))
+        self._vote, self._rule = Vote(shortlist.points, cases), linear_rule(shortlist.lines, cases)
         self._pairs = [shortlist.places(pair) for pair in pairs]
-        self._forced = shortlist.places(forced)
-        self._separation = Separation(shortlist.lines, cases)
         self._is_copy = np.zeros(len(shortlist.columns), bool)
-        self._best = 1 / P["h"]
+        self._by_vote = self._by_rule = 0.0  # what each explains with the picks so far
+        self._best_sharpness = int(np.searchsorted(_SHARPNESSES, _FIRST_SHARPNESS))
+        self._vote_gains: list[np.ndarray] = []
 
     @property
     def picks(self) -> list[int]:
@@ -50,68 +76,75 @@ class Search:
 
     def extend(self, count: int) -> None:
         """Go on until there are this many picks, or no column is left."""
-        start, count = len(self.rounds), min(count, len(self.shortlist.columns))
-        for position in range(start, count):
-            with stage(
-                (position - start) / (count - start), (position + 1 - start) / (count - start)
-            ):
-                self._advance()
+        n_steps = min(count, len(self.shortlist.columns)) - len(self.rounds)
+        for step in range(n_steps):
+            with stage(step / n_steps, (step + 1) / n_steps):
+                offer, position = self.offer(), len(self.rounds)
+                is_forced = position < len(self.forced)
+                self.take(self.forced[position] if is_forced else offer.best, offer)
 
-    def own_size(self) -> int:
-        """The size at which the picks explain the most, after a charge for each."""
-        charge = max(_LEAST_GAIN, 1 / (self.n_cases * self.vote.uncertainty))
-        size, best = max(1, len(self._forced)), -np.inf
-        for count in range(size, min(size + MOST_OWN_PICKS, len(self.shortlist.columns) + 1)):
-            with stage(1 - 0.85 ** (count - 1), 1 - 0.85**count):
-                self.extend(count)
-            if (worth := self.rounds[count - 1].explained - charge * count) > best:
-                size, best = count, worth
-            elif count >= size + _PATIENCE:
-                break
-        return size
+    def evidence(self, before: float, after: float) -> float:
+        """The log of the likelihood ratio, for a rise in the share of the target explained."""
+        if self.shortlist.cases.target is None:
+            return self.n_cases * self._vote.uncertainty * (after - before)
+        return self.n_cases / 2 * np.log(max(1 - before, 1e-3) / max(1 - after, 1e-3))
 
-    def beats_chance(self, n_columns: int) -> bool:
-        """Whether the picks explain far more than the luckiest of so many columns would."""
-        size = self.own_size()
-        evidence = self.n_cases * self.vote.uncertainty * self.rounds[size - 1].explained
-        return bool(evidence > 2 * (size * np.log(n_columns) + 5))
-
-    def _advance(self) -> None:
+    def offer(self) -> Offer:
+        """Score the columns left. `take` must follow."""
         picks, count = self.picks, len(self.shortlist.columns)
-        sharpness = 1 / (P["h"] * (len(picks) + 1) ** P["grow"])
-        sharpness = sharpness ** (1 - P["adapt"]) * self._best ** P["adapt"]
-        left = np.setdiff1d(np.arange(count), picks)
-        explained = self.vote.explained(picks, [NOTHING, *left], sharpness)
-        gains = np.full(count, np.nan)
+        left, sharpness = np.setdiff1d(np.arange(count), picks), sharpness_for(len(picks))
+        explained = self._vote.explained(picks, [NOTHING, *left], sharpness)
+        gains, linear_gains = np.full(count, np.nan), self._rule.gains()
         gains[left] = explained[1:] - explained[0]
+        self._vote_gains.append(gains)
+        if self._by_rule > max(0.0, self._by_vote):  # the target seems to follow trends
+            gains = (gains + linear_gains) / 2
         merits, partners = gains.copy(), {}
-        for first, second in self._pairs:
+        for pair in self._pairs:
+            first, second = sorted(pair, key=lambda place: -gains[place])
             if first not in picks and second not in picks:
-                together = self.vote.explained([*picks, first], [second], sharpness)[0]
-                if (half := (together - explained[0]) / 2) > max(merits[first], merits[second]):
-                    first, second = sorted((first, second), key=lambda place: -gains[place])
+                together = self._vote.explained([*picks, first], [second], sharpness)[0]
+                if (half := (together - explained[0]) / 2) > merits[first]:
                     merits[first], partners[first] = half, second
-        merits = self._steadied(merits, gains)
-        if len(picks) < len(self._forced):
-            pick = self._forced[len(picks)]
-        else:
-            is_fresh = ~self._is_copy[left]
-            choices = left[is_fresh] if is_fresh.any() else left
-            pick = int(choices[first_best(merits[choices])])
-        self._separation.add(pick)
+        fresh = left[~self._is_copy[left]]
+        merits = self._steadied(merits, linear_gains)
+        return Offer(merits, gains, linear_gains, partners, fresh if len(fresh) else left)
+
+    def _steadied(self, merits: np.ndarray, linear_gains: np.ndarray) -> np.ndarray:
+        """With few cases one round's winner is largely luck, so other evidence joins in."""
+        steady = (
+            _FIRST_ROUND * self._vote_gains[0]
+            + _ALL_ROUNDS * np.mean(self._vote_gains, axis=0)
+            + _LINEAR * linear_gains
+        )
+        weight = min(1, FEW_CASES / self.n_cases)
+        return (merits + weight * steady) / (1 + weight * (_FIRST_ROUND + _ALL_ROUNDS + _LINEAR))
+
+    def take(self, pick: int, offer: Offer) -> None:
+        self._rule.add(pick)
         self._is_copy |= self.shortlist.resemblance(pick) >= _NEAR_COPY
-        best = self._explained_at_best([*picks, pick])
-        self.rounds.append(Round(pick, partners.get(pick), merits, gains, best, sharpness))
+        # The rule is scored on the rows that it was fitted to, so it pays for each estimate.
+        optimism = self._rule.n_estimates / (self.n_cases * self._vote.uncertainty)
+        self._by_rule += offer.linear_gains[pick] - optimism
+        self._by_vote = self._vote_at_best([*self.picks, pick])
+        explained = float(max(self._by_vote, self._by_rule, 0))
+        self.rounds.append(
+            Round(pick, offer.partners.get(pick), offer.merits, offer.gains, explained)
+        )
 
-    def _steadied(self, merits: np.ndarray, gains: np.ndarray) -> np.ndarray:
-        history = np.array([*(round_.gains for round_ in self.rounds), gains])
-        steady = P["own"] * history[0] + P["mom"] * history.mean(axis=0)
-        steady += P["sep"] * self._separation.gains() / self.vote.uncertainty
-        weight = min(1, P["few"] / self.n_cases)
-        return (merits + weight * steady) / (1 + weight * (P["own"] + P["mom"] + P["sep"]))
+    def _vote_at_best(self, picks: list[int]) -> float:
+        """At the best sharpness, or merely narrowing the neighborhoods would count as a gain."""
 
-    def _explained_at_best(self, picks: list[int]) -> float:
-        tried = np.clip(self._best * np.array([0.7, 1, 1 / 0.7]), P["lo"], P["hi"])
-        explained = [self.vote.explained(picks, [NOTHING], sharpness)[0] for sharpness in tried]
-        self._best = tried[np.argmax(explained)]
-        return max(explained)
+        def explained(index: int) -> float:
+            if not 0 <= index < len(_SHARPNESSES):
+                return -np.inf
+            return self._vote.explained(picks, [NOTHING], _SHARPNESSES[index])[0]
+
+        start = self._best_sharpness
+        best = explained(start)
+        for direction in (-1, 1):
+            while (tried := explained(self._best_sharpness + direction)) > best:
+                best, self._best_sharpness = tried, self._best_sharpness + direction
+            if self._best_sharpness != start:
+                break
+        return best

@@ -13,7 +13,7 @@ from ..validation.pairs import WORK, find_pairs
 
 # How often noise may pass for a signal, by each test.
 _ALONE_LEVEL, _PAIR_LEVEL = 0.03, 0.01
-_PROMISING_PAIR = 0.2
+_FALSE_DISCOVERIES, _PROMISING_PAIR = 0.05, 0.2
 _MOST_PAIRS, _MOST_PAIR_STARTS = 20, 5
 _PAIR_WORK = 2e4  # for each squared row: few rows cannot single out one pair among millions
 
@@ -21,6 +21,7 @@ _PAIR_WORK = 2e4  # for each squared row: few rows cannot single out one pair am
 class Screening(NamedTuple):
     strongest: np.ndarray  # the usable columns, by their evidence alone
     effects: np.ndarray  # per column, from 0 to 1
+    is_relevant: np.ndarray  # per column: whether it seems to matter, alone or in a pair
     paired: np.ndarray  # the members of promising pairs
     pair_starts: list[tuple[int, int]]  # pairs whose members may show nothing alone
     beats_chance: bool
@@ -36,11 +37,16 @@ def screen(cases: Columns, usable: np.ndarray) -> Screening:
     keys = np.round([-alone.effects[usable], np.log(p_values)], 6)
     members = np.sort(np.column_stack([pairs.columns, pairs.partners]), axis=1)
     is_promising = pairs.p_values < _PROMISING_PAIR
-    products = members[is_promising & (pairs.kinds == PRODUCT)].tolist()
+    # Each pair is listed twice, once from either half.
+    products = members[is_promising & (pairs.kinds == PRODUCT)][: 2 * _MOST_PAIR_STARTS]
+    is_relevant = np.zeros(cases.n_columns, bool)
+    is_relevant[usable] = adjusted(p_values) < _FALSE_DISCOVERIES
+    is_relevant[members[pairs.p_values < _FALSE_DISCOVERIES]] = True
     return Screening(
         usable[np.lexsort(keys)],
         alone.effects,
-        np.unique(members[is_promising][: 2 * _MOST_PAIRS]),  # most come in both directions
-        list(dict.fromkeys(map(tuple, products[: 2 * _MOST_PAIR_STARTS]))),
+        is_relevant,
+        np.union1d(members[is_promising][: 2 * _MOST_PAIRS], products),
+        list(dict.fromkeys(map(tuple, products.tolist()))),
         bool(adjusted(p_values).min() < _ALONE_LEVEL or np.any(pairs.p_values < _PAIR_LEVEL)),
     )

@@ -9,12 +9,12 @@ import numpy as np
 from ..core.columns import Columns
 from ..core.progress import checkpoint
 from ..core.ties import first_best
+from ..measures.linear import linear_rule
 from ..measures.pairs import doubled_ranks
-from ..measures.separation import Separation
 from ..measures.voting import Points
 from ..validation.evidence import ChanceTest, Pooling, class_contrasts
 
-N_STRONGEST, N_COMPLEMENTARY = 40, 20
+N_STRONGEST, N_COMPLEMENTARY = 25, 35
 
 _MOST_POOL, _MOST_POOL_CELLS = 2500, 2_000_000
 _NUMBER_CAP, _CATEGORY_GAP = 6.0, 3.0  # squared, in standard deviations
@@ -98,13 +98,13 @@ def draw_shortlist(
     """The strongest columns alone, those that best complement each other, and those named."""
     if len(pool.columns) <= N_STRONGEST + N_COMPLEMENTARY + len(forced):
         return pool
-    separation, complementary = Separation(pool.lines, pool.cases), []
+    rule, complementary = linear_rule(pool.lines, pool.cases), []
     for place in pool.places(forced):
-        separation.add(place)
+        rule.add(place)
     for count in range(N_COMPLEMENTARY):
         checkpoint(count / N_COMPLEMENTARY)
-        place = first_best(separation.gains())
-        separation.add(place)
+        place = first_best(rule.gains())
+        rule.add(place)
         complementary.append(pool.columns[place])
     columns = np.concatenate([strongest[:N_STRONGEST], complementary, named])
     return Shortlist(pool.cases, np.unique(columns))

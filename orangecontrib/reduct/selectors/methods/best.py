@@ -1,10 +1,13 @@
 """Best Features: the few columns with which similar rows have the same target."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...core.cases import as_cases
+from ...core.columns import Columns
+from ...core.dataset import Dataset
 from ...core.parameters import AUTO, SIZE, Allowed
 from ...core.preparation import Prepared
 from ...core.progress import stage
@@ -12,8 +15,11 @@ from ...validation.pairs import spread_rows
 from ..base import Selector
 from ..best_record import BestSelection
 from ..best_search import Search
-from ..screening import screen
-from ..shortlist import draw_pool, draw_shortlist
+from ..best_size import explains_beyond_luck, own_size, refine
+from ..refining import Learner, Referee, check_learner
+from ..screening import Screening, screen
+from ..selection import Selection
+from ..shortlist import Shortlist, draw_pool, draw_shortlist
 from ..stand_ins import find_stand_ins
 
 MOST_ROWS = 2000  # that vote
@@ -29,6 +35,10 @@ class BestFeatures(Selector):
     ----------
     n_features_to_select : int or "auto", default="auto"
         The first picks are the same whatever the number.
+    learner : scikit-learn estimator or function, default=None
+        Refines the picks and their number, by cross-validation inside the rows given. A function
+        takes the training rows (with `X`, `y`, `weights` and `categorical`; classes are 0, 1, ...)
+        and the test rows' features, and returns predictions or the classes' probabilities.
 
     Attributes
     ----------
@@ -46,9 +56,12 @@ class BestFeatures(Selector):
     """
 
     title = "Best Features"
+    citation = "a method of Orange3-Reduct"
+    bins_numbers = False
     allowed = {SIZE: Allowed(1, words=(AUTO,), whole=True)}
 
     n_features_to_select: int | str = AUTO
+    learner: Learner | None = None
 
     @property
     def stand_ins_(self) -> dict[int, list[int]]:
@@ -59,50 +72,63 @@ class BestFeatures(Selector):
             for pick in self.selected_.tolist()
         }
 
+    def select(self, dataset: Dataset, reach: int = 0) -> Selection:
+        if self.learner is None:
+            return super().select(dataset, reach)
+        check_learner(self.learner, dataset.numeric_target)
+        run = copy(self)
+        run._dataset = dataset  # the learner is tried on the values as the user has them
+        return Selector.select(run, dataset, reach)
+
     def _select(self, table: Prepared, reach: int) -> BestSelection:
+        n_usable, referee = len(table.usable), None
         with stage(0, 0.25):
             cases = as_cases(table.columns)
             screening = screen(cases, table.usable)
         with stage(0.25, 0.3):
-            voters = cases.take_rows(spread_rows(cases, MOST_ROWS))
-            named = np.union1d(screening.paired, np.array(table.forced, int))
-            named = np.union1d(named, np.array(screening.pair_starts, int))
-            pool = draw_pool(voters, screening.strongest, named)
-            shortlist = draw_shortlist(pool, screening.strongest, named, table.forced)
-        search = Search(shortlist, screening.pair_starts, table.forced)
+            pool, shortlist = _narrow_down(cases, screening, table.forced)
+            search = Search(shortlist, screening.pair_starts, table.forced)
+        is_auto, beats_chance, size = self.n_features_to_select == AUTO, screening.beats_chance, 0
         with stage(0.3, 0.7):
-            beats_chance = screening.beats_chance or search.beats_chance(len(table.usable))
-            size, why = self._size(search, beats_chance)
-        size = min(max(size, len(table.forced)), len(table.usable))
+            if not beats_chance or (is_auto and self.learner is None):
+                size = own_size(search, screening.is_relevant, n_usable)
+                beats_chance = beats_chance or explains_beyond_luck(search, size, n_usable)
+            if beats_chance and self.learner is not None:
+                referee = Referee(self.learner, self._dataset, table.columns, cases)
+                search = Search(shortlist, screening.pair_starts, table.forced)
+                size = refine(search, referee)
+        if not beats_chance:
+            size = 1
+            self._require(len(table.forced) + screening.effects)
+        size = size if is_auto else int(self.n_features_to_select)
+        size = min(max(size, len(table.forced)), n_usable)
         count = max(size, reach) + 1  # the last round tells what the others would add
         with stage(0.7, 0.9):
             search.extend(count)
-        if not (beats_chance or table.forced):
-            self._require(screening.effects)
         with stage(0.9, 1):
             replacements = find_stand_ins(pool, shortlist.columns, search.rounds)
         picks = shortlist.columns[search.picks]
         rest = screening.strongest[~np.isin(screening.strongest, picks)]
         return BestSelection(
             preparation=table.record,
-            order=np.concatenate([picks, rest[: max(0, count - len(picks))]]),
+            order=np.concatenate([picks, rest])[: max(count, len(picks))],
             size=size,
             shortlist=shortlist.columns,
             rounds=search.rounds,
             strongest=screening.strongest,
             replacements=replacements,
             beats_chance=beats_chance,
-            why_this_size=why,
-            n_sampled=voters.n_rows if voters.n_rows < cases.n_rows else None,
+            chose_size=is_auto,
+            n_sampled=pool.cases.n_rows if pool.cases.n_rows < cases.n_rows else None,
+            refined_by=None if referee is None else referee.metric.name,
         )
 
-    def _size(self, search: Search, beats_chance: bool) -> tuple[int, str | None]:
-        """The number to keep and, unless it was given, why."""
-        if not isinstance(self.n_features_to_select, str):
-            return self.n_features_to_select, None
-        if not beats_chance:
-            return 1, "nothing predicts the target"
-        size = search.own_size()
-        if size == len(search.shortlist.columns):
-            return size, "no feature was left"
-        return size, "more features would add too little"
+
+def _narrow_down(
+    cases: Columns, screening: Screening, forced: tuple[int, ...]
+) -> tuple[Shortlist, Shortlist]:
+    """The columns among which stand-ins are sought, and the fewer from which picks are made."""
+    voters = cases.take_rows(spread_rows(cases, MOST_ROWS))
+    named = np.union1d(screening.paired, np.array(forced, int))
+    pool = draw_pool(voters, screening.strongest, named)
+    return pool, draw_shortlist(pool, screening.strongest, named, forced)

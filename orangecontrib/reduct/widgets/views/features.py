@@ -31,6 +31,8 @@ _MEANINGS = {
     "Complementarity": "How much more a strong feature tells once this one is known.",
     "Gain alone": "How much the feature alone lowers the entropy of the class.",
     "Entropy left": "How mixed the classes still are among neighbors after this pick, in bits.",
+    "Adds (%)": "How much more of the target it explains than the picks before it do.",
+    "Alone (%)": "How much of the target it explains on its own. Blank if not on the short list.",
     "Evidence": "How unlikely its link to the target is by chance: 2 is 1 in 100, 3 is 1 in 1,000.",
     "Effect": "How strong its link to the target is, from 0 to 1, like a correlation.",
     "Adjusted p": "The lowest false discovery rate at which it would be kept.",

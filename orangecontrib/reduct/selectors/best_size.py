@@ -1,0 +1,89 @@
+"""How many picks Best Features keeps, by itself or with a learner's say."""
+
+import numpy as np
+from scipy.special import chdtri
+
+from ..core.progress import stage
+from .best_search import Search
+from .refining import Referee, Trial
+
+MOST_PICKS = 30  # besides the forced ones
+PATIENCE = 4  # picks that do not help, before the search gives up
+LEAST_GAIN = 0.002
+
+_LEVEL = 0.05
+_CLEAR_EVIDENCE = 5.0
+_N_FRONT_RUNNERS = 4
+_TO_OVERRULE, _TO_GROW = 1.0, 0.5  # standard errors
+
+
+def _sizes(search: Search) -> range:
+    least = max(1, len(search.forced))
+    most = min(len(search.forced) + MOST_PICKS, len(search.shortlist.columns))
+    return range(least, most + 1)
+
+
+def _progress(size: int) -> tuple[float, float]:
+    """The end is unknown, so each pick takes a share of what is left."""
+    return 1 - 0.88 ** (size - 1), 1 - 0.88**size
+
+
+def _luck(n_columns: int) -> float:
+    """The evidence that the luckiest of so many columns of noise seldom reaches."""
+    return chdtri(1, _LEVEL / n_columns) / 2
+
+
+def own_size(search: Search, is_relevant: np.ndarray, n_columns: int) -> int:
+    """Keep the picks up to the last that brings enough, together with those just before it.
+
+    Each must add a little. One that is not known to be relevant must also add more than luck would.
+    """
+    best = 0
+    for size in _sizes(search):
+        with stage(*_progress(size)):
+            search.extend(size)
+        if not best or _is_worthwhile(search, best, size, is_relevant, n_columns):
+            best = size
+        elif size >= best + PATIENCE:
+            break
+    return best
+
+
+def _is_worthwhile(
+    search: Search, kept: int, size: int, is_relevant: np.ndarray, n_columns: int
+) -> bool:
+    before, after = search.rounds[kept - 1].explained, search.rounds[size - 1].explained
+    n_doubtful = np.count_nonzero(~is_relevant[search.shortlist.columns[search.picks[kept:size]]])
+    is_enough = after - before > LEAST_GAIN * (size - kept)
+    return is_enough and search.evidence(before, after) > n_doubtful * _luck(n_columns)
+
+
+def explains_beyond_luck(search: Search, size: int, n_columns: int) -> bool:
+    """For a signal that shows neither in single columns nor in pairs."""
+    evidence = search.evidence(0, search.rounds[size - 1].explained)
+    return bool(evidence > size * _luck(n_columns) + _CLEAR_EVIDENCE)
+
+
+def refine(search: Search, referee: Referee) -> int:
+    """Let the learner overrule the search where it clearly does better, until picks stop helping.
+
+    Returns the size that it chose.
+    """
+    columns, kept = search.shortlist.columns, 0
+    trials: list[Trial] = []
+    for size in range(1, _sizes(search).stop):
+        with stage(*_progress(size)):
+            offer, is_forced = search.offer(), size <= len(search.forced)
+            places = (
+                [search.forced[size - 1]] if is_forced else offer.front_runners(_N_FRONT_RUNNERS)
+            )
+            tried = {place: referee.trial(columns[[*search.picks, place]]) for place in places}
+            clear = [p for p in places if tried[p].beats(tried[places[0]], _TO_OVERRULE)]
+            pick = max(clear, key=lambda place: tried[place].score, default=places[0])
+            search.take(pick, offer)
+        trials.append(tried[pick])
+        if is_forced or not kept or trials[-1].beats(trials[kept - 1], _TO_GROW):
+            kept = size
+        elif size >= kept + PATIENCE:
+            break
+    return kept
