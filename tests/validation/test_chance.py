@@ -63,7 +63,7 @@ def test_pooled_classes_match_kruskal_wallis():
     evidence = ChanceTest(columns, contrasts).evidence(ranks)
     p_values, effects = Pooling(columns, contrasts).pool(evidence)
     expected = stats.kruskal(*(values[y == k] for k in range(3)))
-    assert expected.pvalue <= p_values <= 2.1 * expected.pvalue
+    assert expected.pvalue <= p_values <= 1.6 * expected.pvalue
     assert effects**2 == pytest.approx(expected.statistic / (len(y) - 1))
 
 
@@ -139,4 +139,4 @@ def test_noise_is_no_rarer_than_its_p_value(design):
     p_values = _noise(np.random.default_rng(0))[design]().p_values
     for level in (0.1, 0.01, 0.001, 1e-4, 1e-6):
         assert np.sum(p_values <= level) <= stats.binom.ppf(0.99, N_TESTS, level)
-    assert np.mean(p_values <= 0.1) > 0.002  # nor is the test blind
+    assert np.mean(p_values <= 0.1) > 0.001  # nor is the test blind

@@ -81,6 +81,25 @@ def test_copies_within_subjects_are_no_evidence():
     assert search(X, subjects % 2, groups=subjects).p_values.min() > 0.1
 
 
+@pytest.mark.parametrize("class_changes", [False, True])
+def test_a_slope_between_subjects_is_not_taken_for_one_within(class_changes):
+    random, subjects = np.random.default_rng(0), np.arange(160) // 4
+    X = random.normal(size=(200, 40))[:, subjects] + random.normal(0, 0.5, (200, 160))
+    y = (np.arange(160) if class_changes else subjects) % 5
+    X[0] += y
+    assert search(X, y, groups=subjects).p_values.min(initial=1) > 0.1
+
+
+def test_pairs_are_found_between_subjects():
+    random, subjects = np.random.default_rng(0), np.arange(480) // 4
+    X, y = random.normal(size=(30, 120)), np.arange(120) % 2
+    X[1] = np.abs(X[1]) * np.sign(X[0]) * (2 * y - 1)
+    X[3] = 3 * X[2] + 2 * y
+    X = X[:, subjects] + random.normal(0, 0.1, (30, 480))
+    pairs = search(X, y[subjects], groups=subjects)
+    assert sorted(pairs.columns[pairs.p_values < 0.001]) == [0, 1, 2, 3]
+
+
 def test_a_wide_table_is_paired_with_its_strongest_columns():
     X = np.random.default_rng(0).normal(size=(1000, 300))
     pairs = search(X, X[0] * (X[600] + 0.7) > 0, work=4e6)

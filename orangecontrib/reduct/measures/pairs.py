@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.columns import BLOCK_CELLS, Columns
-from ..core.progress import checkpoint, parallel_map, spans
+from ..core.progress import CALL_WORK, checkpoint, parallel_map, spans
 
 PRODUCT, SUM = range(2)
 NUMERIC = -1
 MOST_LEVELS = 8
 
+_PRODUCT_WORK = 0.04
 _TINY = np.float32(1e-6)
 _LEAST_RESIDUAL = np.float32(1e-3)
 
@@ -118,7 +119,7 @@ def best_partners(
         squares[:, owners[span, None] == owners[chosen]] = 0
         return chosen[squares.argmax(axis=2)], squares.max(axis=2)
 
-    work = 0.1 * n_terms * len(chosen) * n_rows * len(contrasts)
-    pieces = spans(n_terms, max(32, BLOCK_CELLS / len(chosen)))
-    found, squares = zip(*parallel_map(search, pieces, work), strict=True)
+    term_work = _PRODUCT_WORK * len(chosen) * n_rows * len(contrasts)
+    pieces = spans(n_terms, max(32, min(BLOCK_CELLS / len(chosen), CALL_WORK / term_work)))
+    found, squares = zip(*parallel_map(search, pieces, n_terms * term_work), strict=True)
     return Partners(np.hstack(found), np.hstack(squares))

@@ -68,8 +68,9 @@ class _Tests:
         starts: np.ndarray | None = None,
         loads: np.ndarray | None = None,
     ) -> None:
+        pooled = starts is not None or self.n_contrasts > 1
         for index, (test, pooling, share) in enumerate(self._aspects):
-            p_values, effects = pooling.pool(test.evidence(scores), starts, loads)
+            p_values, effects = pooling.pool(test.evidence(scores, pooled), starts, loads)
             found = Pattern.SPREAD if index else pattern
             self._keep(which, found, p_values / (shares * share), effects)
 

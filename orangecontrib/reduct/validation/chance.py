@@ -34,6 +34,15 @@ def divided(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     return top / np.where(bottom > 0, bottom, np.inf)
 
 
+def without_rounding(differences: np.ndarray) -> np.ndarray:
+    differences[np.abs(differences) < _ROUNDING] = 0
+    return differences
+
+
+def centred(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return without_rounding(values - (values @ weights)[..., None] / weights.sum())
+
+
 def paired_sums(first: Scores, second: Scores) -> np.ndarray:
     """The sum of products along the last axis."""
     if isinstance(first, np.ndarray):
@@ -75,15 +84,20 @@ def _gap(scores: Moments) -> np.ndarray:
     return np.where(takes_two_values(scores), np.sqrt(4 + scores.skewness**2), 0)
 
 
-def corrected_deviates(z: np.ndarray, a: Moments, b: Moments, count: int) -> np.ndarray:
-    """The normal deviates, 0 or more, that are as rare as these standardised sums of products."""
+def corrected_deviates(
+    z: np.ndarray, a: Moments, b: Moments, count: int, pooled: bool
+) -> np.ndarray:
+    """The normal deviates, 0 or more, that are as rare as these standardised sums of products.
+
+    If they are to be `pooled` with others, the steps of a 2 x 2 table even out.
+    """
     if count < _FEWEST_CASES:
         return np.zeros_like(z)
     skewness, excess = _shuffled_shape(a, b, count)
     # What one Poisson event adds to z. Near 0 the tail is the normal one.
     jump = np.maximum(skewness * np.sign(z), np.sqrt(np.maximum(excess, 1e-6)))
     # A count moves in steps. With a quarter step off, the tail matches Fisher's exact test.
-    step = np.maximum(jump, _gap(a) * _gap(b) / np.sqrt(count))
+    step = jump if pooled else np.maximum(jump, _gap(a) * _gap(b) / np.sqrt(count))
     rise = np.maximum(np.abs(z) - step / 4, 0) * jump
     return np.sqrt(2 * np.maximum((1 + rise) * np.log1p(rise) - rise, 0)) / jump
 

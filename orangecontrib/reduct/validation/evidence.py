@@ -11,23 +11,26 @@ of scores (contrasts x rows), or are each run's own (runs x contrasts x rows).
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 
 from ..core.columns import Columns
 from .chance import (
     SMALLEST_P,
     Moments,
     Scores,
+    centred,
     corrected_deviates,
     deviates_of,
     divided,
     moments,
     paired_sums,
     two_sided,
+    without_rounding,
 )
+from .strata import Groups, groups_of
 
 _ROUNDING = 1e-9
-_FEWEST_RUNS = 30
+_CELL_SHARE = 0.3  # of the error rate, where there are several cells
 
 
 class Evidence(NamedTuple):
@@ -44,41 +47,10 @@ def class_contrasts(columns: Columns, most: int) -> np.ndarray:
     return (columns.labels == classes[:, None]).astype(float)
 
 
-def centred(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return _without_rounding(values - (values @ weights)[..., None] / weights.sum())
-
-
-def _without_rounding(differences: np.ndarray) -> np.ndarray:
-    differences[np.abs(differences) < _ROUNDING] = 0
-    return differences
-
-
 def _products(scores: Scores, contrasts: np.ndarray) -> np.ndarray:
     if contrasts.ndim == 3:
         return paired_sums(scores[:, None], contrasts)
     return scores @ contrasts.T
-
-
-class _Groups:
-    def __init__(self, codes: np.ndarray, row_weights: np.ndarray) -> None:
-        _, self.codes, self.sizes = np.unique(codes, return_inverse=True, return_counts=True)
-        cells, totals = (np.arange(len(codes)), self.codes), np.bincount(self.codes, row_weights)
-        self.weights = totals / self.sizes  # so that a large group is still one case
-        self.summing = sparse.csr_array((np.ones(len(codes)), cells))
-        self.averaging = sparse.csr_array((row_weights / totals[self.codes], cells))
-
-    def sums(self, values: Scores) -> np.ndarray:
-        sums = _combined(values, self.summing)
-        return sums if isinstance(sums, np.ndarray) else sums.toarray()
-
-    def means(self, values: Scores) -> Scores:
-        return _combined(values, self.averaging)
-
-
-def _combined(values: Scores, matrix: sparse.csr_array) -> Scores:
-    if values.ndim == 2:
-        return values @ matrix
-    return (values.reshape(-1, values.shape[-1]) @ matrix).reshape(*values.shape[:-1], -1)
 
 
 class _Shuffling:
@@ -91,14 +63,15 @@ class _Shuffling:
         self.traits = [(trait - trait.mean()) / trait.std() for trait in varying]
         self.trends = [_trend(self.contrasts, self.moments, trait) for trait in self.traits]
 
-    def evidence(self, scores: Scores) -> Evidence:
+    def evidence(self, scores: Scores, pooled: bool) -> Evidence:
         count, own = scores.shape[1], moments(scores)
         scale = count * np.sqrt(own.variance[:, None] * self.moments.variance)
         correlations = divided(_products(scores, self.contrasts), scale)
         z = correlations * np.sqrt(count - 1)
         for trait, trend in zip(self.traits, self.trends, strict=True):
             z /= np.sqrt(np.maximum(1, 1 + _trend(scores, own, trait)[:, None] * trend))
-        return Evidence(corrected_deviates(z, own.as_column(), self.moments, count), correlations)
+        deviates = corrected_deviates(z, own.as_column(), self.moments, count, pooled)
+        return Evidence(deviates, correlations)
 
 
 def _trend(scores: Scores, own: Moments, trait: np.ndarray) -> np.ndarray:
@@ -110,7 +83,7 @@ def _trend(scores: Scores, own: Moments, trait: np.ndarray) -> np.ndarray:
 class _WithinGroups:
     """The weaker of two tests: shuffling rows within groups, and a t test over the groups."""
 
-    def __init__(self, changes: np.ndarray, groups: _Groups) -> None:
+    def __init__(self, changes: np.ndarray, groups: Groups) -> None:
         self.changes, self.groups = changes, groups
         self.moments, self.spreads = moments(changes), groups.sums(changes * changes)
         # Of the error rate. It is half if the target changes within every group.
@@ -123,8 +96,8 @@ class _WithinGroups:
         spreads[spreads <= _ROUNDING * squares] = 0
         totals = _products(scores, self.changes)
         variances = _products(spreads / np.maximum(groups.sizes - 1, 1), self.spreads)
-        z = divided(totals, np.sqrt(variances))
-        deviates = corrected_deviates(z, moments(scores).as_column(), self.moments, scores.shape[1])
+        z, own = divided(totals, np.sqrt(variances)), moments(scores).as_column()
+        deviates = corrected_deviates(z, own, self.moments, scores.shape[1], pooled=False)
         for k in range(deviates.shape[1]):
             terms = groups.sums(scores * self.changes[..., k, :])
             count = np.sum((self.spreads[..., k, :] > 0) & (spreads > 0), axis=1)
@@ -141,37 +114,28 @@ def _agreement(terms: np.ndarray, count: np.ndarray) -> np.ndarray:
     return deviates_of(np.maximum(p_values, 0.5 ** (count - 1)))
 
 
-def _runs(time: np.ndarray | None) -> np.ndarray | None:
-    """Codes for stretches of time with equally many rows. Rows of one moment stay together."""
-    if time is None:
-        return None
-    n_runs = min(max(_FEWEST_RUNS, int(np.sqrt(len(time)))), len(time) // 2)
-    return np.searchsorted(np.sort(time), time) * n_runs // len(time)
-
-
 class ChanceTest:
     """Tests runs of scores against these contrasts, on a table that `as_cases` has returned."""
 
     def __init__(self, cases: Columns, contrasts: np.ndarray) -> None:
         weights = cases.row_weights / cases.row_weights.mean()
         self._is_series = cases.groups is None and cases.time is not None
-        codes = _runs(cases.time) if cases.groups is None else cases.groups
-        self._groups = groups = None if codes is None else _Groups(codes, weights)
+        self._groups = groups = groups_of(cases)
         self._within = None
         if groups is None:
             self._between = _Shuffling(contrasts, weights)
             return
         means = groups.means(contrasts)
         self._between = _Shuffling(means, groups.weights, 1 / groups.sizes)
-        changes = _without_rounding(contrasts - means[..., groups.codes])
+        changes = without_rounding(contrasts - means[..., groups.codes])
         if changes.any():
             self._within = _WithinGroups(changes * weights, groups)
 
-    def evidence(self, scores: Scores) -> Evidence:
+    def evidence(self, scores: Scores, pooled: bool = False) -> Evidence:
         if self._is_series and self._within is not None:
             return self._within.evidence(scores)
         means = scores if self._groups is None else self._groups.means(scores)
-        between = self._between.evidence(means)
+        between = self._between.evidence(means, pooled)
         if self._within is None:
             return between
         within, share = self._within.evidence(scores), self._within.share
@@ -215,5 +179,5 @@ class Pooling:
         if np.any(n_cells > 1):
             # The strongest cell finds a word that marks one class, and the sum finds a broad shift.
             overall = special.chdtrc(own_freedom * other_freedom, squared(deviates))
-            p_values = 2 * np.fmin(p_values, overall)
+            p_values = np.fmin(p_values / _CELL_SHARE, overall / (1 - _CELL_SHARE))
         return np.clip(p_values, SMALLEST_P, 1), np.minimum(effects, 1)

@@ -9,15 +9,25 @@ from scipy import special, stats
 from ..core.columns import BLOCK_CELLS, Columns
 from ..core.progress import parallel_map, spans, stage
 from ..core.wording import counted
-from ..measures.pairs import PRODUCT, SUM, Partners, Terms, best_partners, list_terms, term_scores
-from .chance import divided, paired_sums
-from .evidence import ChanceTest, Evidence, Pooling, centred, class_contrasts
+from ..measures.pairs import (
+    MOST_LEVELS,
+    PRODUCT,
+    SUM,
+    Partners,
+    Terms,
+    best_partners,
+    list_terms,
+    term_scores,
+)
+from .chance import centred
+from .evidence import ChanceTest, Evidence, Pooling, class_contrasts
+from .strata import residuals
 
 WORK = 1e10  # pairs x (rows + _PAIR_OVERHEAD) x contrasts
 _PAIR_OVERHEAD = 100
 _MOST_CONTRASTS = 10
 _FEWEST_ROWS = 2000  # that a tall table is sampled down to
-_MOST_SPARSE_CELLS = 20_000_000  # that are made dense
+_MOST_CELLS = 20_000_000  # in the sample of a tall table, or the dense part of a sparse one
 _TESTED_CELLS = 1e-3  # for each unit of work
 _PROMISING = 0.2  # the rough p-value, corrected for the partners tried, that earns an exact test
 
@@ -104,7 +114,10 @@ def _plan(
     columns: Columns, usable: np.ndarray, n_contrasts: int, work: float
 ) -> tuple[np.ndarray, Terms, int, Searched]:
     """The rows, the terms and the number of partners that the work allows."""
-    rows = spread_rows(columns, int(max(_FEWEST_ROWS, work / (n_contrasts * len(usable) ** 2))))
+    widths = np.where(columns.n_levels > 2, np.minimum(columns.n_levels, MOST_LEVELS), 1)
+    width = max(1, int(widths[usable].sum()))
+    affordable = min(work / (n_contrasts * width**2), _MOST_CELLS / width)
+    rows = spread_rows(columns, int(max(_FEWEST_ROWS, affordable)))
     searchable = _searchable(columns, usable, len(rows))
     terms = list_terms(columns, searchable)
     n_terms = max(1, len(terms.columns))
@@ -151,7 +164,7 @@ def _searchable(columns: Columns, usable: np.ndarray, n_rows: int) -> np.ndarray
     if not columns.is_sparse:
         return usable
     counts = np.diff(columns.stored[1])[usable]
-    return np.sort(usable[np.argsort(-counts, kind="stable")[: _MOST_SPARSE_CELLS // n_rows]])
+    return np.sort(usable[np.argsort(-counts, kind="stable")[: _MOST_CELLS // n_rows]])
 
 
 def _test(
@@ -176,7 +189,7 @@ def _test(
             trials = [(own * partner, target)] + [(a, b[:, None] * target) for a, b in sides]
         else:
             trials = [
-                (_residuals(a[:, None], b, weights)[:, 0], _residuals(target, b, weights))
+                (residuals(columns, a[:, None], b)[:, 0], residuals(columns, target, b))
                 for a, b in sides
             ]
         found = [ChanceTest(columns, against).evidence(scores) for scores, against in trials]
@@ -189,13 +202,3 @@ def _test(
         batches += [which[span] for span in spans(len(which), BLOCK_CELLS / contrasts.size)]
     list(parallel_map(test, batches, 100 * len(kinds) * contrasts.size))
     return p_values, effects
-
-
-def _residuals(values: np.ndarray, partners: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Pairs x runs x rows: what is left of the values after regression on each partner."""
-    partners = partners[:, None]
-    weighted = partners * weights
-    slopes = divided(paired_sums(weighted, values), paired_sums(weighted, partners))
-    residuals = values - slopes[..., None] * partners
-    residuals[np.abs(residuals) < 1e-5] = 0  # a copy leaves only rounding noise
-    return residuals
