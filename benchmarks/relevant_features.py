@@ -25,7 +25,7 @@ from .timing import duration, megabytes, seconds, verdict
 
 RATE = 0.1
 N_TABLES = 200
-N_BORUTA_TABLES = 10
+N_BORUTA_TABLES = 8
 MADELON = {28, 48, 64, 105, 128, 153, 241, 281, 318, 336, 338, 378, 433, 442, 451, 453, 455}
 MADELON |= {472, 475, 493}
 
