@@ -47,8 +47,8 @@ def test_a_numeric_target(driver):
     domain = Domain([ContinuousVariable(f"x{c}") for c in range(8)], ContinuousVariable("size"))
     widget = driver.send(data=Table.from_numpy(domain, X, target))
     assert sorted(feature_names(driver["reduced_data"])) == ["x0", "x1", "x2", "x3", "x4"]
-    widget.explanation.highlight(4)
-    assert widget.explanation.picture.panels[2].getAxis("left").labelText == "size"
+    widget.explanation.highlight(0)
+    assert "middle" in widget.explanation.picture.panels[2].titleLabel.text
 
 
 def test_finding_nothing_is_no_error(driver):

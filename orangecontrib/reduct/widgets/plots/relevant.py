@@ -44,10 +44,8 @@ class RelevantPicture(Picture):
         table, features = outcome.table, outcome.table.domain.attributes
         if self.pair is not None and self.column in self.pair.halves:
             draw_scatter(detail, table, features[self.pair.first], features[self.pair.second])
-        elif table.domain.has_continuous_class:
-            draw_scatter(detail, table, features[self.column], table.domain.class_var)
         else:
-            draw_distribution(detail, table, self.column, self.rows_that_fit(), "By class")
+            draw_distribution(detail, table, self.column, self.rows_that_fit())
 
     def _draw_evidence(self, panel: Panel, selection: RelevantSelection) -> None:
         relevance, scores = selection.relevance, selection.scores
