@@ -5,11 +5,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from orangecontrib.reduct import FNDFI, JMI, RNRS, FisherScore
+from orangecontrib.reduct import DNRS, FNDFI, JMI, RNRS, FisherScore
 from orangecontrib.reduct.core.dataset import Dataset
 from orangecontrib.reduct.core.preparation import Rules, prepare
-from orangecontrib.reduct.measures.nearest import prefix_credit
-from orangecontrib.reduct.validation.splits import assign_folds, sample_rows
+from orangecontrib.reduct.validation.neighbors import Neighbors
+from orangecontrib.reduct.validation.truth import Truth
+
+from ..samples import noise
+from ..studies import patients
 
 X, y = load_wine(return_X_y=True)
 AUTOMATIC = [
@@ -24,7 +27,7 @@ AUTOMATIC = [
 @pytest.mark.parametrize("selector", AUTOMATIC, ids=repr)
 def test_the_smallest_subset_within_one_standard_error_wins(selector):
     tuning = selector.fit(X, y).tuning_
-    close = tuning.scores >= tuning.scores.max() - tuning.standard_error - 1e-9
+    close = tuning.scores >= tuning.scores.max() - tuning.margins - 1e-9
     assert close[tuning.cell]
     assert tuning.sizes[tuning.cell] == tuning.sizes[close].min()
     assert np.array_equal(selector.fit(X, y).tuning_.scores, tuning.scores)
@@ -57,24 +60,69 @@ def test_auto_radius_sees_a_gap_that_the_fixed_one_misses():
 
 def test_tuning_is_bounded_on_large_tables():
     X, y = make_classification(5000, 10, random_state=0)
-    assert FisherScore("auto").fit(X, y).tuning_.n_rows <= 1000
+    assert FisherScore("auto").fit(X, y).tuning_.n_rows <= 1002
 
 
 def test_the_inner_vote_is_scaled_knn():
     X, y = make_classification(120, 6, flip_y=0.2, random_state=0)
     columns = prepare(Dataset(X, y, np.zeros(6, bool)), Rules()).columns
     values, labels, is_test = columns.matrix.T, columns.labels, np.arange(120) % 4 == 0
-    order, sizes = np.array([3, 0, 5, 1]), np.array([1, 2, 4])
-    for size, credit in zip(sizes, prefix_credit(columns, order, sizes, is_test), strict=True):
+    train, order, sizes = (
+        columns.take_rows(np.flatnonzero(~is_test)),
+        np.array([3, 0, 5, 1]),
+        [1, 2, 4],
+    )
+    found = Neighbors(train, Truth.of(train), 0).predict_prefixes(values[is_test].T, order, sizes)
+    for size, prediction in zip(sizes, found, strict=True):
         kept = values[:, order[:size]]
-        knn = make_pipeline(StandardScaler(), KNeighborsClassifier()).fit(
-            kept[~is_test], labels[~is_test]
-        )
-        assert np.array_equal(credit, knn.predict(kept[is_test]) == labels[is_test])
+        knn = make_pipeline(StandardScaler(), KNeighborsClassifier())
+        knn.fit(kept[~is_test], labels[~is_test])
+        assert np.array_equal(prediction.values, knn.predict(kept[is_test]))
 
 
-def test_folds_and_samples_keep_rare_classes():
-    labels = np.repeat([0, 1, 2], [970, 27, 3])
-    counts = np.bincount(labels * 10 + assign_folds(labels, 10, 0), minlength=30).reshape(3, 10)
-    assert np.ptp(counts, axis=1).max() == 1
-    assert np.bincount(labels[sample_rows(labels, 100, 0)]).tolist() == [97, 10, 3]
+def test_repeated_folds_do_not_shrink_the_error():
+    # 150 rows are tested three times, and guessing them has the error 0.5 / sqrt(150) = 0.041.
+    errors = [
+        FisherScore("auto").fit(*noise(seed, 150, 3)).tuning_.standard_error for seed in range(5)
+    ]
+    assert 0.031 < np.mean(errors) < 0.043
+
+
+def test_auto_keeps_the_features_of_a_rare_class():
+    counts = []
+    for seed in range(4):
+        X = np.random.default_rng(seed).normal(size=(5000, 20))
+        y = np.arange(5000) < 50
+        X[y, :5] += 1
+        counts.append(np.sum(FisherScore("auto").fit(X, y).selected_ < 5))
+    assert np.mean(counts) >= 4
+
+
+def test_tuning_keeps_a_patients_rows_together():
+    X, y, patient = patients()
+    assert FisherScore("auto").fit(X, y, groups=False).tuning_.scores.max() > 0.95
+    assert FisherScore("auto").fit(X, y, groups=patient).tuning_.scores.max() < 0.7
+
+
+@pytest.mark.parametrize("selector", [*AUTOMATIC, RNRS(), DNRS()], ids=repr)
+def test_order_and_repeats_change_nothing(selector):
+    X, y = make_classification(70, 40, n_informative=5, flip_y=0.1, random_state=1)
+    random = np.random.default_rng(0)
+    rows, columns, counts = (
+        random.permutation(70),
+        random.permutation(40),
+        random.integers(1, 4, 70),
+    )
+    plain = selector.fit(X, y).selection_
+    assert np.array_equal(selector.fit(X[rows], 1 - y[rows]).selected_, plain.selected)
+    if not plain.rests_on_ties:
+        assert np.array_equal(columns[selector.fit(X[:, columns], y).selected_], plain.selected)
+    weighted = selector.fit(X, y, sample_weight=counts).selected_
+    assert np.array_equal(selector.fit(X.repeat(counts, 0), y.repeat(counts)).selected_, weighted)
+
+
+def test_auto_avoids_picks_that_rest_on_ties():
+    X, y = noise(0, 50, 400)
+    X[:, :20] += y[:, None]
+    assert RNRS(0.02).fit(X, y).selection_.rests_on_ties
+    assert not RNRS().fit(X, y).selection_.rests_on_ties

@@ -59,7 +59,7 @@ def test_derived_features_join_the_consensus_as_their_source_columns():
 def test_noise_and_shuffled_classes():
     driver = Driver(OWCompareSelectors, n_folds=3, shuffle=True, n_shuffles=3)
     widget = driver.send(data=as_table(*noise(0)), preprocessor=RECIPES[1:2])
-    assert widget.headline.text() == "No row predicts the class better than chance."
+    assert widget.headline.text() == "Every row does no better than chance."
     driver.send(data=IRIS)
     assert driver["results"].get_column("p").tolist() == [0.25, 0.25]
     assert driver["results"].get_column("Shuffled").max() < 0.45
@@ -67,4 +67,21 @@ def test_noise_and_shuffled_classes():
 
 def test_reduced_input_is_called_optimistic():
     widget = Driver(OWCompareSelectors).send(data=RECIPES[1](IRIS), preprocessor=RECIPES[:1])
-    assert "optimistic: Fisher Score has already chosen" in widget.notices.text()
+    assert "optimistic: Fisher Score has already" in widget.notices.text()
+
+
+def test_alone_it_tries_best_features_and_recommends_the_smallest():
+    driver = Driver(OWCompareSelectors)
+    widget = driver.send(data=IRIS)
+    assert driver["results"].get_column("Selector").tolist() == ["All features", "Best Features"]
+    assert widget.headline.text().startswith("Recommended: Best Features")
+    assert "The data had 150 rows" in driver.report()
+
+
+def test_stability_counts_the_features_after_preprocessing():
+    driver, recipe = (
+        Driver(OWCompareSelectors),
+        PreprocessorList([Continuize(), SelectFeatures(FisherScore(3))]),
+    )
+    driver.send(data=Table("titanic")[::3], preprocessor=[recipe])
+    assert 0.3 < driver["results"].get_column("Stability")[1] <= 1

@@ -35,6 +35,14 @@ class Gate(SelectFeatures):
         return super().select(data, reach)
 
 
+def first_row(widget):
+    return dict(
+        zip(
+            *widget.explanation.table.view.texts(widget.outcome.selection.selected[:1]), strict=True
+        )
+    )
+
+
 @each_selector_widget
 def test_outputs(widget_type):
     driver = Driver(widget_type)
@@ -90,7 +98,7 @@ def test_fisher_score_chains_as_data_and_as_a_preprocessor():
     assert chained["preprocessor"](HEART).domain == fed["reduced_data"].domain
     assert "optimistic" not in chained.widget.details.text()
     assert "optimistic" in fed.widget.details.text()
-    assert "chain Fisher Score's Preprocessor" in fed.widget.details.text()
+    assert "Fisher Score has already" in fed.widget.details.text()
 
 
 def test_a_renamed_learner_is_sent_again():
@@ -133,10 +141,10 @@ def test_the_selection_is_sent_before_the_curve():
     wait_until(lambda: driver["reduced_data"])
     assert widget.assessment is None
     driver.wait()
-    assert (
-        widget.explanation.table.view.texts(widget.outcome.selection.selected)[1][3]
-        == "10 of 10 folds"
-    )
+    assert first_row(widget)["Chosen in"] == "10 of 10 folds"
+    assert first_row(widget)["Beats chance"] == "yes (adjusted p < 0.0001)"
+    assert first_row(driver.set(show_curve=False))["Chosen in"] == ""
+    assert driver["evaluation_results"] is None
 
 
 def test_cancelling_and_running_again():
@@ -154,6 +162,23 @@ def test_cancelling_and_running_again():
     assert len(driver["reduced_data"]) == len(HEART)
 
 
+def test_cancel_stops_the_curve_and_keeps_the_selection():
+    class Endless(KNNLearner):
+        def __call__(self, data, progress_callback=None):
+            while len(data) < len(HEART):
+                checkpoint()
+            return super().__call__(data)
+
+    driver = Driver(OWFNDFI)
+    widget = driver.start(data=HEART, learner=Endless())
+    wait_until(lambda: driver["model"] and widget.curve_job.is_running)
+    widget.cancel_button.click()
+    wait_until(lambda: not busy_threads(), 20)
+    assert widget.cancel_button.text() == "Run Again"
+    assert widget.headline.text().startswith("10 of 13")
+    assert len(driver["features"]) == 10
+
+
 def test_closing_does_not_wait_for_the_work():
     Driver(OWFNDFI).start(data=HEART, preprocessor=Gate())
     assert busy_threads()
@@ -163,7 +188,7 @@ def test_closing_does_not_wait_for_the_work():
 
 def test_noise_is_called_noise():
     widget = Driver(OWFisherScore, n_features_to_select=20).send(data=as_table(*noise(0)))
-    assert widget.headline.text().endswith("They do not predict the class better than chance.")
+    assert widget.headline.text().endswith("That is no better than chance.")
 
 
 def test_auto_shows_its_choice_and_the_map_takes_a_click():
@@ -171,7 +196,7 @@ def test_auto_shows_its_choice_and_the_map_takes_a_click():
     widget = driver.send(data=IRIS)
     chosen = widget.outcome.selection.chosen
     assert widget.controls.radius.value() == chosen["radius"]
-    assert f"Auto chose: Neighborhood radius (δ) = {chosen['radius']}" in widget.details.text()
+    assert f"Auto chose: neighborhood radius {chosen['radius']}" in widget.details.text()
     plot = widget.explanation.tuning_plot
     widget.explanation.tabs.setCurrentWidget(plot)
     assert "not an estimate of accuracy" in plot.panels[0].titleLabel.text
@@ -190,6 +215,7 @@ def test_a_tall_table_is_sampled_unless_the_user_objects():
 def test_each_classic_method_shows_its_own_controls():
     driver = Driver(OWClassicSelectors, show_curve=False)
     widget = driver.send(data=IRIS)
+    widget.parameters.advanced_button.click()
     for method, shown in (
         ("MIFS", ["n_features_to_select", "beta"]),
         ("DNRS", ["radius"]),

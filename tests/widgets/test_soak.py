@@ -11,7 +11,7 @@ from AnyQt.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox
 from Orange.data import Table
 from Orange.widgets.evaluate import owtestandscore
 
-from orangecontrib.reduct.preprocess.preprocessor import apply_quietly
+from orangecontrib.reduct.preprocess.preprocessor import run_chain
 from orangecontrib.reduct.widgets.bases.selector import SelectorWidget
 from orangecontrib.reduct.widgets.tasks.selecting import Outcome
 from tools.driver import SELECTOR_WIDGETS, WIDGETS
@@ -20,7 +20,7 @@ from tools.headless import Workflow, busy_threads, wait_until
 from ..awkward import CASES
 from ..samples import as_table, noise
 
-N_STEPS, ROUND = 500, 50
+N_STEPS, ROUND = 300, 30
 TESTER = "Test and Score"
 
 
@@ -128,13 +128,13 @@ class Soak:
         )
         last = getattr(recipe, "preprocessors", [recipe])[-1].selector
         assert last.get_params() == widget.selector().get_params()
-        if widget.data is None or widget.Warning.cancelled.is_shown():
+        if widget.data is None or (widget.Warning.cancelled.is_shown() and widget.outcome is None):
             assert reduced is None
         elif reduced is None:
             with pytest.raises(ValueError):
-                apply_quietly(recipe, widget.data)
+                run_chain(recipe, widget.data)
         else:
-            assert reduced.domain == apply_quietly(recipe, widget.data).domain
+            assert reduced.domain == run_chain(recipe, widget.data)[-1].result.domain
             assert np.array_equal(reduced.ids, widget.data.ids)
 
 

@@ -25,10 +25,13 @@ _ID_NAME = re.compile(
     rf"(.*[\W_])?id|.*(?-i:[a-z]I[Dd])|[psu]id|({_SUBJECT_WORDS})[\W_]*(id|no|nr|num|number|code|name)?\W?",
     re.IGNORECASE,
 )
+_ID_ENDINGS = {"id", "no", "nr", "er", "nt", "ct", "on"}  # to skip most names quickly
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 _LONGEST_NAME = 80  # longer text is prose
 _MOST_TOKENS = 8
 _LEAST_GROUPS, _LEAST_GROUPS_IF_NAMED = 10, 5
+_GROUPS_PER_CLASS = 1.5  # fewer could be the classes under other names
+_SOME_AGREEMENT, _FULL_AGREEMENT = 0.15, 0.9
 _MOST_PLAIN_FEATURES = 40
 _N_PROBES = 200
 _CLEAR = 4.0  # standard errors
@@ -82,25 +85,65 @@ def _from_metas(dataset: Dataset, rows: np.ndarray) -> Iterator[_Candidate]:
                 yield _Candidate(GroupSource("stem", (name,), True), stem, True)
 
 
+def _whole_numbers(
+    X: np.ndarray, rows: np.ndarray, columns: Columns, usable: np.ndarray
+) -> np.ndarray:
+    """The features that could number or name enough subjects."""
+    first_rows = X[rows[:4]]
+    with np.errstate(invalid="ignore"):
+        is_whole = ~np.any(np.abs(first_rows - np.rint(first_rows)) > 0, axis=0)
+    n_classes = 1 if columns.target is not None else len(columns.class_weights)
+    least = max(_LEAST_GROUPS_IF_NAMED, _GROUPS_PER_CLASS * n_classes)
+    return usable[(is_whole & ((columns.n_levels == 0) | (columns.n_levels >= least)))[usable]]
+
+
+def _likeliest(features: np.ndarray, dataset: Dataset, columns: Columns) -> np.ndarray:
+    """Among many counts or pixels, an id is at an end, categorical, or named like one."""
+    n_levels = columns.n_levels[features]
+    categorical = (
+        features[np.argsort(-n_levels, kind="stable")[:4]] if n_levels.any() else features[:0]
+    )
+    names = dataset.names or []
+    named = [c for c, name in enumerate(names) if name[-2:].lower() in _ID_ENDINGS]
+    named = [c for c in named if _ID_NAME.fullmatch(names[c]) and c in features]
+    return np.unique([*features[:2], *features[-2:], *categorical, *named])
+
+
 def _from_features(
     dataset: Dataset, rows: np.ndarray, columns: Columns, usable: np.ndarray
 ) -> Iterator[_Candidate]:
     X = dataset.X
-    if not isinstance(X, np.ndarray):
+    if not isinstance(X, np.ndarray) or not len(
+        features := _whole_numbers(X, rows, columns, usable)
+    ):
         return
-    first_rows = X[rows[:4]]
-    with np.errstate(invalid="ignore"):
-        is_whole = ~np.any(np.abs(first_rows - np.rint(first_rows)) > 0, axis=0)[usable]
-    n_levels = columns.n_levels[usable]
-    features = usable[is_whole & ((n_levels == 0) | (n_levels >= _LEAST_GROUPS_IF_NAMED))].tolist()
-    if len(features) > _MOST_PLAIN_FEATURES:  # counts or pixels, among which an id is at an end
-        ends = {*features[:2], *features[-2:], *np.flatnonzero(columns.n_levels >= _LEAST_GROUPS)}
-        features = [c for c in features if c in ends]
-    for c in features:
+    if len(features) > _MOST_PLAIN_FEATURES:
+        features = _likeliest(features, dataset, columns)
+    # Sorting them all at once shows which recur as a subject's number does: often, and evenly.
+    ordered = np.sort(X[:, features].T)
+    n_distinct = 1 + np.count_nonzero(ordered[:, 1:] != ordered[:, :-1], axis=1)
+    quarter = len(X) // 4 + 1
+    has_large_group = np.any(ordered[:, quarter:] == ordered[:, :-quarter], axis=1)
+    for c, count in zip(
+        features[~has_large_group].tolist(), n_distinct[~has_large_group], strict=True
+    ):
         name = column_name(dataset.names, c)
-        if name not in dataset.dates:
-            source, is_named = GroupSource("column", (name,), True), bool(_ID_NAME.fullmatch(name))
+        is_named = bool(_ID_NAME.fullmatch(name))
+        if name not in dataset.dates and count < len(X) * (1 if is_named else 0.6):
+            source = GroupSource("column", (name,), True)
             yield _Candidate(source, _codes(X[rows, c].astype(float)), is_named, c)
+
+
+def _is_worth_a_look(candidate: _Candidate, columns: Columns) -> bool:
+    """A quick test, which spares most tables the search for neighbors."""
+    if candidate.is_declared:
+        return True
+    if (agreement := _agreement(candidate.codes, columns.labels)) < _SOME_AGREEMENT:
+        return False
+    if agreement >= _FULL_AGREEMENT or columns.n_levels[candidate.feature]:
+        return True
+    # Along a measurement the target changes slowly, so merging near values loses little.
+    return _agreement(candidate.codes // 4, columns.labels) < 0.6 * agreement
 
 
 def _could_be_subjects(candidate: _Candidate, n_classes: int) -> bool:
@@ -109,7 +152,9 @@ def _could_be_subjects(candidate: _Candidate, n_classes: int) -> bool:
     least = _LEAST_GROUPS_IF_NAMED if is_named else _LEAST_GROUPS
     n_groups = sizes.sum() ** 2 / np.sum(sizes.astype(float) ** 2)  # a few large ones are few
     n_repeats = sizes.sum() - np.count_nonzero(sizes)
-    return n_groups >= max(least - 0.5, 1.5 * n_classes) and n_repeats >= max(5, sizes.sum() / 50)
+    return n_groups >= max(least - 0.5, _GROUPS_PER_CLASS * n_classes) and n_repeats >= max(
+        5, sizes.sum() / 50
+    )
 
 
 def _agreement(codes: np.ndarray, labels: np.ndarray) -> float:
@@ -167,7 +212,10 @@ class _Neighbors:
 def _marks_subjects(signs: _Signs) -> bool:
     candidate, agreement, closeness = signs
     if not candidate.is_declared:
-        return (agreement >= 0.9 and closeness >= 0.1) or (agreement >= 0.15 and closeness >= 0.85)
+        return (
+            closeness >= (0.1 if agreement >= _FULL_AGREEMENT else 0.85)
+            and agreement >= _SOME_AGREEMENT
+        )
     return agreement >= 0.5 or closeness >= 0.5 or min(agreement, closeness) >= 0.1
 
 
@@ -215,8 +263,7 @@ def find_subjects(
             *_from_metas(dataset, rows),
             *_from_features(dataset, rows, columns, usable),
         ]
-        if _could_be_subjects(candidate, n_classes)
-        and (candidate.is_declared or _agreement(candidate.codes, columns.labels) >= 0.15)
+        if _could_be_subjects(candidate, n_classes) and _is_worth_a_look(candidate, columns)
     ]
     if not candidates or not len(usable):
         return nothing

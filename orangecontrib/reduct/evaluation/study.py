@@ -15,7 +15,9 @@ from ..core.target import labelled_rows
 from ..validation.splits import sample
 from ..validation.truth import Truth
 
-_POSITIVE_LABELS = {"1", "1.0", "true", "yes", "y", "positive", "pos", "present", "case"}
+_POSITIVE = ("1", "1.0", "true", "yes", "y", "positive", "pos", "present", "case")
+_NEGATIVE = ("no", "n", "negative", "absent", "control", "healthy", "well", "normal", "benign")
+_POSITIVITY = dict.fromkeys(_POSITIVE, 1) | dict.fromkeys(_NEGATIVE, -1)
 _COPIES_TO_MENTION = 0.1  # of any one class
 
 
@@ -78,9 +80,9 @@ def _count_copies(labels: np.ndarray, originals: np.ndarray) -> int:
 
 
 def _positive_class(names: list[str], sizes: np.ndarray) -> int:
-    """The one called yes or the like; else the rarer, and of two alike the later name."""
+    """By a name such as yes or healthy; else the rarer, and of two alike the later name."""
     ranks = [
-        (name.strip().lower() in _POSITIVE_LABELS, -size, name)
+        (_POSITIVITY.get(name.strip().lower(), 0), -size, name)
         for name, size in zip(names, sizes, strict=True)
     ]
     return ranks.index(max(ranks))

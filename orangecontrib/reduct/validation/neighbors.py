@@ -16,9 +16,9 @@ _PAIRS_AT_ONCE = 2e6
 
 
 def count_neighbors(truth: Truth, balance: float) -> int:
-    """Five, and more as rare classes, groups or weights make a row worth less."""
-    n_rows = len(truth)
-    dilution = max(0.0, n_rows / truth.n_effective(balance) - 1)
+    """Five, and more as a rare class or uneven weights make a row worth less."""
+    n_rows, weights = len(truth), truth.balanced_weights(balance)
+    dilution = max(0.0, n_rows * (weights @ weights) - 1)
     if truth.is_numeric:  # a mean of five is a fifth as noisy as the target itself
         extra = np.sqrt(n_rows * (0.25 + dilution))
     else:

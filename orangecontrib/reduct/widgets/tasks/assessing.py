@@ -49,7 +49,8 @@ def _sampled(bench: TableBench, learner: Learner | None) -> TableBench:
     outside_largest = 1 - truth.class_weights.max() / truth.class_weights.sum()
     most = _MOST_ROWS if learner is None else _MOST_ROWS_FOR_LEARNER
     n_rows = int(np.clip(_RARE_ROWS / outside_largest, _LEAST_ROWS, most))
-    return bench.on(bench.study.sampled(n_rows, SEED))
+    is_worth_sampling = len(truth) > 1.25 * n_rows
+    return bench.on(bench.study.sampled(n_rows, SEED)) if is_worth_sampling else bench
 
 
 def source_names(giveaway: Giveaway, listing: Listing) -> list[str]:
