@@ -139,7 +139,7 @@ def _speed(folder: Path) -> str:
     cost = f"{duration(seconds(_ours, wide))} and {megabytes(_ours, wide):,.0f} MB"
     return (
         f"{markdown_table(header, rows)}\n\nA sparse table of 5,000 × 50,000, 0.2% filled, takes "
-        f"{cost}.\n\nOne core of: {machine('numpy', 'scipy')}"
+        f"{cost}.\n\nEach method ran on one thread. The machine: {machine('numpy', 'scipy')}"
     )
 
 
