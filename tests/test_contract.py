@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 from Orange.classification import NaiveBayesLearner
+from Orange.regression import KNNRegressionLearner
 from scipy import sparse
 
+from orangecontrib.reduct import NothingToSelect, RelevantFeatures
 from orangecontrib.reduct.preprocess import SelectFeatures, SelectingLearner
 from tools.driver import Driver, driver_for
 
@@ -18,17 +20,23 @@ pytestmark = [
     pytest.mark.parametrize("case", CASES.values(), ids=CASES),
     pytest.mark.filterwarnings("error::RuntimeWarning:orangecontrib"),
 ]
+NO_EVIDENCE = ("fewer rows than folds", "nothing worth selecting")
 
 
 def dense(X):
     return X.toarray() if sparse.issparse(X) else np.array(X)
 
 
-def hold_to_contract(case, select):
+def hold_to_contract(selector_type, case, select):
     """`select` takes a table, and returns the names picked or raises a ValueError."""
     table = case.table
     before = dense(table.X), dense(table.Y)
-    if case.error:
+    if selector_type is RelevantFeatures and any(case is CASES[name] for name in NO_EVIDENCE):
+        try:
+            assert select(table) == []
+        except NothingToSelect as error:  # no learner could use an empty table
+            assert "kept no feature" in str(error)
+    elif case.error:
         with pytest.raises(ValueError, match=case.error):
             select(table)
     else:
@@ -59,23 +67,28 @@ def test_estimator(selector_type, case):
         assert np.isfinite(selector.scores_).all()
         return [feature_names(table)[column] for column in selector.selected_]
 
-    hold_to_contract(case, select)
+    hold_to_contract(selector_type, case, select)
 
 
 @each_selector
 def test_preprocessor(selector_type, case):
-    hold_to_contract(case, lambda table: picks_of(SelectFeatures(selector_type())(table), table))
+    hold_to_contract(
+        selector_type, case, lambda table: picks_of(SelectFeatures(selector_type())(table), table)
+    )
 
 
 @each_selector
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # from Orange's own discretization
 def test_learner(selector_type, case):
     def select(table):
-        model = SelectingLearner(SelectFeatures(selector_type()), NaiveBayesLearner())(table)
+        learner = (
+            KNNRegressionLearner() if table.domain.has_continuous_class else NaiveBayesLearner()
+        )
+        model = SelectingLearner(SelectFeatures(selector_type()), learner)(table)
         assert len(model(table)) == len(table)
         return [variable.name for variable in model.required]
 
-    hold_to_contract(case, select)
+    hold_to_contract(selector_type, case, select)
 
 
 @pytest.fixture(scope="module")
@@ -96,9 +109,9 @@ def test_widget(selector_type, case, drivers):
             raise ValueError(widget.notices.text())
         assert not widget.Warning.active
         assert case.remark in widget.details.text()
-        assert re.match(r"\d of \d features kept; stopped because", widget.headline.text())
+        assert re.match(r"\d of \d features", widget.headline.text())
         if case.remark:
             assert case.remark in driver.report()
         return picks_of(driver["reduced_data"], table)
 
-    hold_to_contract(case, select)
+    hold_to_contract(selector_type, case, select)

@@ -114,7 +114,7 @@ def test_a_dask_cluster_gives_the_same_results():
     local_frame, local_score = study()
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
-        with joblib.parallel_config(backend="dask"):
+        with joblib.parallel_backend("dask"):
             frame, score = study()
         n_run = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert frame.equals(local_frame)

@@ -43,9 +43,9 @@ def test_shuffles_move_whole_patients():
     comparison = compare_selectors(
         {"a": FisherScore(5)}, X, y, groups=patient, n_folds=4, n_shuffles=12
     )
-    # Shuffled by row, the scores would scatter by about 0.04.
-    assert np.std(comparison.entries[0].shuffled) > 0.055
     assert comparison.to_frame()["p"].min() > 0.1
+    by_row = compare_selectors({}, X, y, groups=False, n_folds=4, n_shuffles=12)
+    assert by_row.entries[0].p_value == 1 / 13
 
 
 def test_a_date_orders_the_folds_and_is_no_candidate():
@@ -131,8 +131,11 @@ def test_row_order_changes_no_estimate():
 
 
 def test_stability_is_nothing_on_noise():
-    runs = [compare_selectors({"a": FisherScore(10)}, *noise(seed), n_folds=2) for seed in range(6)]
-    assert abs(np.mean([run.entries[1].stability for run in runs])) < 0.05
+    runs = [
+        compare_selectors({"a": FisherScore(10)}, *noise(seed), {"Bayes": GaussianNB()}, n_folds=2)
+        for seed in range(20)
+    ]
+    assert abs(np.mean([run.entries[1].stability for run in runs])) < 0.04
 
 
 class FailsOnMany(ClassifierMixin, BaseEstimator):

@@ -92,7 +92,11 @@ def test_numbers_read_as_text():
 
 @pytest.mark.parametrize(
     ("labels", "message"),
-    [(X["hue"], "continuous"), (np.c_[y, y], "2 targets"), (y[:5], "178 rows but y has 5")],
+    [
+        (0 * X["hue"] + 0.5, "only one value"),
+        (np.c_[y, y], "2 targets"),
+        (y[:5], "178 rows but y has 5"),
+    ],
 )
 def test_unusable_targets(labels, message):
     with pytest.raises(ValueError, match=message):

@@ -95,7 +95,11 @@ def test_a_column_always_kept_needs_no_merit(method):
         selector.set_params(n_features_to_select=1)
     assert selector.fit(X, y).selected_.tolist() == [1]
     assert np.isfinite(selector.scores_).all()
-    assert selector.reasons_[0].split(":")[0] in ("not picked", "not needed", "irrelevant")
+    assert selector.reasons_[0].split(":")[0] in (
+        "adds less than the picks",
+        "not needed",
+        "irrelevant",
+    )
 
 
 @pytest.mark.parametrize("method", [SAMBFC, FCBF])

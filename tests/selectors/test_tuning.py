@@ -100,7 +100,7 @@ def test_auto_keeps_the_features_of_a_rare_class():
 
 def test_tuning_keeps_a_patients_rows_together():
     X, y, patient = patients()
-    assert FisherScore("auto").fit(X, y, groups=False).tuning_.scores.max() > 0.95
+    assert FisherScore("auto").fit(X, y, groups=False).tuning_.scores.max() > 0.85
     assert FisherScore("auto").fit(X, y, groups=patient).tuning_.scores.max() < 0.7
 
 

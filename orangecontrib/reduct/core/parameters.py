@@ -63,18 +63,16 @@ class Limits(NamedTuple):
     features: int = MOST_FEATURES
     cells: int = MOST_CELLS
     skips_zeros: bool = False  # only the stored cells of a sparse table count
+    to_narrow: str = "run Fisher Score first"
 
     def check(self, method: str, X: Any) -> None:
         n_rows, n_features = X.shape
         n_cells = X.nnz if self.skips_zeros and sparse.issparse(X) else n_rows * n_features
         fewer_rows = "take a sample of the rows (in Orange, with Data Sampler)"
-        fewer_features = (
-            "split the features into groups" if self.skips_zeros else "run Fisher Score first"
-        )
         for count, most, unit, cure in (
             (n_rows, MOST_ROWS, "rows", fewer_rows),
-            (n_features, self.features, "features", fewer_features),
-            (n_cells, self.cells, "values", f"{fewer_features}, or {fewer_rows}"),
+            (n_features, self.features, "features", self.to_narrow),
+            (n_cells, self.cells, "values", f"{self.to_narrow}, or {fewer_rows}"),
         ):
             if count > most:
                 raise ValueError(

@@ -15,14 +15,13 @@ import pandas as pd
 from .columns import Columns
 from .dataset import Dataset, GroupSource, column_name
 from .distances import Distances
+from .identifiers import is_id_name
 from .keys import content_keys
 
-_SUBJECT_WORDS = (
-    "subject|subj|patient|pat|pt|person|participant|individual|customer|client|user|speaker|donor"
-    "|animal|mouse|student|respondent|household|family|case|sample|specimen|account|device|group"
-)
-_ID_NAME = re.compile(
-    rf"(.*[\W_])?id|.*(?-i:[a-z]I[Dd])|[psu]id|({_SUBJECT_WORDS})[\W_]*(id|no|nr|num|number|code|name)?\W?",
+_SUBJECT_NAME = re.compile(
+    "(subject|subj|patient|pat|pt|person|participant|individual|customer|client|user|speaker|donor"
+    r"|animal|mouse|student|respondent|household|family|specimen)"
+    r"[\W_]*(no|nr|num|number|code|name)?\W?",
     re.IGNORECASE,
 )
 _ID_ENDINGS = {"id", "no", "nr", "er", "nt", "ct", "on"}  # to skip most names quickly
@@ -31,10 +30,10 @@ _LONGEST_NAME = 80  # longer text is prose
 _MOST_TOKENS = 8
 _LEAST_GROUPS, _LEAST_GROUPS_IF_NAMED = 10, 5
 _GROUPS_PER_CLASS = 1.5  # fewer could be the classes under other names
-_SOME_AGREEMENT, _FULL_AGREEMENT = 0.15, 0.9
+_SOME_AGREEMENT, _FULL_AGREEMENT = 0.1, 0.9
 _MOST_PLAIN_FEATURES = 40
 _N_PROBES = 200
-_CLEAR = 4.0  # standard errors
+_LIKELY, _CLEAR = 2.5, 4.0  # standard errors
 
 
 class _Candidate(NamedTuple):
@@ -48,6 +47,10 @@ class _Signs(NamedTuple):
     candidate: _Candidate
     agreement: float  # of the target within groups: 0 as by chance, 1 always
     closeness: float  # how often the nearest neighbor is in the same group, beyond chance
+
+
+def _names_subjects(name: str) -> bool:
+    return bool(_SUBJECT_NAME.fullmatch(name)) or is_id_name(name)
 
 
 def _codes(values: np.ndarray) -> np.ndarray:
@@ -105,7 +108,7 @@ def _likeliest(features: np.ndarray, dataset: Dataset, columns: Columns) -> np.n
     )
     names = dataset.names or []
     named = [c for c, name in enumerate(names) if name[-2:].lower() in _ID_ENDINGS]
-    named = [c for c in named if _ID_NAME.fullmatch(names[c]) and c in features]
+    named = [c for c in named if _names_subjects(names[c]) and c in features]
     return np.unique([*features[:2], *features[-2:], *categorical, *named])
 
 
@@ -128,7 +131,7 @@ def _from_features(
         features[~has_large_group].tolist(), n_distinct[~has_large_group], strict=True
     ):
         name = column_name(dataset.names, c)
-        is_named = bool(_ID_NAME.fullmatch(name))
+        is_named = _names_subjects(name)
         if name not in dataset.dates and count < len(X) * (1 if is_named else 0.6):
             source = GroupSource("column", (name,), True)
             yield _Candidate(source, _codes(X[rows, c].astype(float)), is_named, c)
@@ -148,7 +151,7 @@ def _is_worth_a_look(candidate: _Candidate, columns: Columns) -> bool:
 
 def _could_be_subjects(candidate: _Candidate, n_classes: int) -> bool:
     sizes = np.bincount(candidate.codes)
-    is_named = _ID_NAME.fullmatch(candidate.source.columns[0]) or candidate.source.kind == "stem"
+    is_named = _names_subjects(candidate.source.columns[0]) or candidate.source.kind == "stem"
     least = _LEAST_GROUPS_IF_NAMED if is_named else _LEAST_GROUPS
     n_groups = sizes.sum() ** 2 / np.sum(sizes.astype(float) ** 2)  # a few large ones are few
     n_repeats = sizes.sum() - np.count_nonzero(sizes)
@@ -172,7 +175,7 @@ def _agreement(codes: np.ndarray, labels: np.ndarray) -> float:
     agreement = excess.mean() / (1 - chance)
     spread = np.sqrt(chance + chance**2 - 2 * np.sum(shares**3)) / (1 - chance)
     error = spread * np.sqrt(2 * np.sum(1 / (sizes[paired] - 1))) / np.count_nonzero(paired)
-    return float(agreement) if agreement > _CLEAR * error else 0.0
+    return float(agreement) if agreement > _LIKELY * error else 0.0
 
 
 class _Neighbors:
@@ -221,7 +224,7 @@ def _marks_subjects(signs: _Signs) -> bool:
 
 def _preference(signs: _Signs) -> tuple[float, ...]:
     candidate = signs.candidate
-    is_named = bool(_ID_NAME.fullmatch(candidate.source.columns[0]))
+    is_named = _names_subjects(candidate.source.columns[0])
     return (
         candidate.is_declared,
         round(signs.agreement + signs.closeness, 1),

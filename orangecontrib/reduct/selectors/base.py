@@ -31,6 +31,7 @@ from ..validation.tuning import Grid, Subsets, Tuning, tune
 from .selection import Selection
 
 _MOST_CELLS_TRIED = 9
+_MOST_PICKS_UNTIED = 30  # among more, some tie cannot be avoided
 _SHARED = {
     "clip_outliers": Allowed(words=(True, False)),
     "codes_as_missing": Allowed(words=(True, False)),
@@ -171,7 +172,7 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
                     raise
                 continue
             selection = replace(selection, tuning=replace(tuning, cell=cell))
-            if not selection.rests_on_ties:
+            if selection.size > _MOST_PICKS_UNTIED or not selection.rests_on_ties:
                 return selection
             if tried and np.array_equal(selection.scores, tried[-1].scores):
                 break  # the parameters change nothing here

@@ -104,9 +104,9 @@ class PickSelection(Selection):
 
     def _why_kept(self, column: int, position: int) -> str:
         if position == 0:
-            return f"pick 1: on its own it tells the most about the target ({self._score(column)})"
+            return f"best on its own: it tells the most about the target ({self._score(column)})"
         earlier = self.preparation.listed(self.order[:position])
-        return f"pick {position + 1}: the best addition to {earlier} ({self._score(column)})"
+        return f"best addition: it adds the most to {earlier} ({self._score(column)})"
 
     def _why_not_needed(self, column: int) -> str:
         kept = self.preparation.listed(self.order)
@@ -117,7 +117,7 @@ class PickSelection(Selection):
         contenders, scores = self._contest(position)
         if position < len(self.preparation.forced):
             return Step(contenders, scores, self.score_name, f"{name(winner)} is always kept.")
-        sentence = f"{name(winner)} is {self._why_kept(winner, position)}."
+        sentence = f"Pick {position + 1} is {name(winner)}, {self._why_kept(winner, position)}."
         if len(contenders) > 1:
             sentence += f" Next was {name(contenders[1])}, with {number(scores[1])}."
         return Step(contenders, scores, self.score_name, sentence)
@@ -157,8 +157,9 @@ class ForwardSelection(PickSelection):
             return False
         if position == 0:
             return len(tied) > 1
-        alone = self.merits[0]
-        return bool(np.any(np.abs(alone[tied] - alone[winner]) > TOLERANCE))
+        earlier = self.merits[:position]
+        differ = np.abs(earlier[:, tied] - earlier[:, [winner]]) > TOLERANCE
+        return len(tied) > 1 and bool(differ.any() or earlier[0, winner] <= TOLERANCE)
 
     def _merit(self, column: int, round_: int) -> str:
         return f"{self.score_name.lower()} {number(self.merits[round_, column])}"
@@ -175,7 +176,7 @@ class ForwardSelection(PickSelection):
         last = self.size - 1
         winner = self.order[last]
         return (
-            f"not picked: {self._merit(column, last)} in the last round, which "
+            f"adds less than the picks: {self._merit(column, last)} in the last round, which "
             f"{self.preparation.name(winner)} won with {number(self.merits[last, winner])}"
         )
 
@@ -209,7 +210,7 @@ class GainSelection(ForwardSelection):
 
     def _why_kept(self, column: int, position: int) -> str:
         if self.scores[column] <= TOLERANCE:
-            return f"pick {position + 1}: nothing gains yet, and it has the best Fisher score left"
+            return "best of those left: nothing gains yet, so its Fisher score decided"
         return super()._why_kept(column, position)
 
     def _why_dropped(self, column: int) -> str:

@@ -51,7 +51,7 @@ class FavouringSelection(ForwardSelection):
         if position >= self.n_first:
             return super()._why_kept(column, position)
         return (
-            f"pick {position + 1}: the target is nearly always the same, so the features that most "
+            "beats chance alone: the target is nearly always the same, so the features that most "
             "clearly beat chance on their own go first, and it is the best of those left "
             f"({self._score(column)})"
         )

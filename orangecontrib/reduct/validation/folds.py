@@ -65,7 +65,7 @@ class Folds:
         by_row = np.bincount(self.rows, self.tested.balanced_weights(balance))
         return Estimate(
             metric,
-            mean,
+            min(mean, 1.0) if metric.is_share else mean,  # rounding must not exceed 100%
             folds=np.empty(0),
             influence=np.bincount(self.tested.units, influence),
             n_units=self.tested.n_effective(balance),
@@ -97,9 +97,10 @@ class Folds:
         usual score or the ranking may beat chance.
         """
         ranking = RANK_CORRELATION if self.truth.is_numeric else AUC
-        for metric in (default_metric(self.truth), ranking):
+        # The second chance has the stricter level, so that noise seldom passes either.
+        for metric, level in ((default_metric(self.truth), LEVEL), (ranking, LEVEL / 10)):
             estimate = averaged([self.measure(each, metric) for each in predictions])
-            if estimate.bounds(LEVEL / n_tried)[0] > metric.chance(self.tested):
+            if estimate.bounds(level / n_tried)[0] > metric.chance(self.tested):
                 return Verdict.BEATS_CHANCE
         if self.n_cases < _FEW_CASES or estimate.mean >= _PROMISING[ranking]:
             return Verdict.TOO_FEW

@@ -64,6 +64,8 @@ class CFS(Selector):
     """
 
     title = "CFS"
+    full_name = "correlation-based feature selection"
+    citation = "as in scikit-feature"
     limits = Limits(features=200_000, skips_zeros=True)
 
     def _select(self, table: Prepared, reach: int) -> CFSSelection:

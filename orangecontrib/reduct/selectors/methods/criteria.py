@@ -33,6 +33,8 @@ class MIM(FallingCriterion):
     """
 
     title = "MIM"
+    full_name = "mutual information maximization"
+    citation = "as in praznik"
 
     def _against(self, info: Information, pick: int) -> np.ndarray:
         return info.relevance
@@ -66,6 +68,8 @@ class MIFS(GreedyCriterion):
     """
 
     title = "MIFS"
+    full_name = "mutual information feature selection"
+    citation = "as in scikit-feature"
     allowed = GreedyCriterion.allowed | {"beta": Allowed(0)}
 
     beta: float = 0.5
@@ -97,6 +101,8 @@ class MRMR(GreedyCriterion):
     """
 
     title = "mRMR"
+    full_name = "minimum redundancy, maximum relevance"
+    citation = "Peng et al., 2005"
 
     def _against(self, info: Information, pick: int) -> np.ndarray:
         return info.mutual(pick)
@@ -125,6 +131,8 @@ class NMIFS(MRMR):
     """
 
     title = "NMIFS"
+    full_name = "normalized mutual information feature selection"
+    citation = "as in kywang95/CDNFS"
 
     def _against(self, info: Information, pick: int) -> np.ndarray:
         return ratio(info.mutual(pick), np.minimum(info.entropy, info.entropy[pick]))
@@ -150,6 +158,8 @@ class JMI(GreedyCriterion):
     """
 
     title = "JMI"
+    full_name = "joint mutual information"
+    citation = "Yang and Moody, 1999"
 
     def _against(self, info: Information, pick: int) -> np.ndarray:
         return info.pair_relevance(pick)
@@ -175,6 +185,8 @@ class JMIM(PairCriterion):
     """
 
     title = "JMIM"
+    full_name = "joint mutual information maximization"
+    citation = "Bennasar et al., 2015"
 
 
 class CMIM(PairCriterion):
@@ -197,6 +209,8 @@ class CMIM(PairCriterion):
     """
 
     title = "CMIM"
+    full_name = "conditional mutual information maximization"
+    citation = "Fleuret, 2004"
 
     def _ceiling(self, info: Information) -> np.ndarray:
         return info.relevance
@@ -227,6 +241,8 @@ class IWFS(GreedyCriterion):
     """
 
     title = "IWFS"
+    full_name = "interaction weight feature selection"
+    citation = "as in koehnden/is-seminar"
     _combine = np.multiply
 
     def _first_merit(self, info: Information) -> np.ndarray:

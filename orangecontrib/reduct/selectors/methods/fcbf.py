@@ -36,7 +36,7 @@ class FCBFSelection(PickSelection):
         return contest(int(self.order[position]), merits)
 
     def _why_kept(self, column: int, position: int) -> str:
-        return f"pick {position + 1}: the most relevant feature left ({self._score(column)})"
+        return f"best of those left: no earlier pick covers it ({self._score(column)})"
 
     def _why_dropped(self, column: int) -> str:
         if self.last_round[column] < 0:
@@ -68,6 +68,8 @@ class FCBF(Selector):
     """
 
     title = "FCBF"
+    full_name = "the fast correlation-based filter"
+    citation = "Yu and Liu, 2003"
     limits = Limits(features=200_000, skips_zeros=True)
 
     def _select(self, table: Prepared, reach: int) -> FCBFSelection:

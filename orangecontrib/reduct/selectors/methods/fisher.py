@@ -35,15 +35,17 @@ class FisherSelection(Selection):
         return {f"Between {self._classes}": self.between, f"Within {self._classes}": self.within}
 
     def _why_kept(self, column: int, position: int) -> str:
-        score, rank = self.ratios[column], f"rank {position + 1}"
+        score, verdict = self.ratios[column], "among the best alone"
         if score == PERFECT_SCORE:
-            return f"{rank}: it separates the {self._classes} perfectly"
-        return f"{rank}: its spread between {self._classes} is {number(score)} × that within them"
+            return f"{verdict}: it separates the {self._classes} perfectly"
+        return (
+            f"{verdict}: its spread between {self._classes} is {number(score)} × that within them"
+        )
 
     def _why_dropped(self, column: int) -> str:
         last, score = self.selected[-1], number(self.ratios[column])
         if last in self.preparation.forced:
-            return f"the features always kept fill every place; it scores {score}"
+            return f"below the cut: the features always kept fill every place; it scores {score}"
         return (
             f"below the cut: it scores {score}, and the last feature kept, "
             f"{self.preparation.name(last)}, scores {number(self.ratios[last])}"
@@ -56,7 +58,7 @@ class FisherSelection(Selection):
             contenders = contenders[:1]
             sentence = f"{self.preparation.name(winner)} is {self.reason(winner)}."
         else:
-            sentence = f"{self.preparation.name(winner)} has {self._why_kept(winner, position)}."
+            sentence = f"{self.preparation.name(winner)} is {self._why_kept(winner, position)}."
         return Step(contenders, self.ratios[contenders], self.score_name, sentence)
 
 
@@ -85,7 +87,8 @@ class FisherScore(Selector):
     """
 
     title = "Fisher Score"
-    limits = Limits(cells=500_000_000, skips_zeros=True)
+    citation = "the variance between classes over that within them, as used by Xu et al., 2025"
+    limits = Limits(cells=500_000_000, skips_zeros=True, to_narrow="split the features into groups")
     allowed = {SIZE: sizes_up_to(200)}
 
     n_features_to_select: int | str = 100

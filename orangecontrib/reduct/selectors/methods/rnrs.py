@@ -51,10 +51,11 @@ class RNRSSelection(ReductSelection):
     def _why_kept(self, column: int, position: int) -> str:
         if position < self.n_first:
             return super()._why_kept(column, position)
+        verdict = "best addition" if position else "best on its own"
         before, after = map(number, self.entropies[position : position + 2])
         given = f"added to {self.preparation.listed(self.order[:position])}, " if position else ""
         return (
-            f"pick {position + 1}: {given}it lowers the entropy of the target the most, "
+            f"{verdict}: {given}it lowers the uncertainty (entropy) of the target the most, "
             f"from {before} to {after}"
         )
 
@@ -65,7 +66,7 @@ class RNRSSelection(ReductSelection):
             return f"barred: rank correlation {self.correlations[column]:.2f} with {pick}"
         if column in self.order:
             return (
-                f"cut: it gains only {number(self.scores[column])} after "
+                f"adds too little: it gains only {number(self.scores[column])} after "
                 f"{self.preparation.listed(self.selected)}, which already hold "
                 f"{self.coverage:.0%} of the gain"
             )

@@ -12,7 +12,6 @@ from ...core.parameters import AUTO, Allowed, Limits
 from ...core.preparation import Candidates, Prepared
 from ...core.progress import stage
 from ...core.ties import TOLERANCE, descending, first_best
-from ...core.wording import number
 from ...measures.information import Information
 from ...measures.levels import Cuts
 from ..base import Selector
@@ -50,7 +49,7 @@ class SAMBFCSelection(Selection):
     nominations: dict[int, Nomination]
     scaled_cuts: Cuts
 
-    score_name = "SU with target"
+    score_name = "Relevance"
 
     @property
     def scores(self) -> np.ndarray:
@@ -88,8 +87,8 @@ class SAMBFCSelection(Selection):
             return f"complementary: it makes {helped} more telling, and improves the kept set"
         covered = self.covered_by(column)
         if len(covered):
-            return f"strong: it stands in for {self.preparation.listed(covered)}"
-        return "strong: no earlier feature can stand in for it"
+            return f"not redundant: it stands in for {self.preparation.listed(covered)}"
+        return "not redundant: no earlier feature can stand in for it"
 
     def _why_dropped(self, column: int) -> str:
         if self.roles[column] == Role.IRRELEVANT:
@@ -98,7 +97,7 @@ class SAMBFCSelection(Selection):
         if self.roles[column] == Role.COPY:
             return f"copy: it groups the rows exactly as {blanket} does"
         reason = (
-            f"redundant: it overlaps with {blanket} (SU {number(self.overlap[column])}), "
+            f"redundant: it overlaps with {blanket} ({self.overlap[column]:.0%} alike), "
             "which tells at least as much about the target"
         )
         if column in self.nominations:
@@ -149,6 +148,8 @@ class SAMBFC(Selector):
     """
 
     title = "SAMBFC"
+    full_name = "two-stage selection by approximate Markov blankets and feature complementarity"
+    citation = "Liu and Jiang"
     limits = Limits(features=200_000, skips_zeros=True)
     allowed = {"penalty": Allowed(0), "threshold": Allowed(0, 1, (AUTO,))}
 

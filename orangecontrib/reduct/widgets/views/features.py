@@ -22,12 +22,11 @@ _MEANINGS = {
     "Within classes": "The mean variance inside a class, on a scale from 0 to 1.",
     "Merit": "The method's score, in the last round in which the feature was a candidate.",
     "Gain": "What the feature would add, in the last round in which it was a candidate.",
-    "Relevance": "How much the feature alone tells about the class.",
+    "Relevance": "How much the feature alone tells about the target.",
     "Redundancy": "How much it repeats the earlier picks, on average. This lowers its merit.",
-    "Interaction": "How much it and an earlier pick tell given each other, on average.",
+    "Interaction": "What it and an earlier pick each still tell once the other is known.",
     "Dependency": "How far rows that are close in this feature share a class, from 0 to 1.",
-    "SU with target": "Symmetric uncertainty: shared information, from 0 (none) to 1 (all).",
-    "Mean overlap": "Its mean symmetric uncertainty with the other features.",
+    "Mean overlap": "How much it shares with the other features, from 0 to 1: the mean SU.",
     "Complementarity": "How much more a strong feature tells once this one is known.",
     "Gain alone": "How much the feature alone lowers the entropy of the class.",
     "Entropy left": "How mixed the classes still are among neighbors after this pick, in bits.",
@@ -97,12 +96,20 @@ def _chance_column(findings: Findings, p_values: np.ndarray) -> Column:
     return Column(BEATS_CHANCE, answer, p_values, _CHANCE, in_full=in_full)
 
 
+def _part_column(title: str, values: np.ndarray) -> Column:
+    meaning = _MEANINGS.get(title, "")
+    if title != ADJUSTED_P:
+        return number_column(title, values, meaning)
+    column = number_column(title, values, meaning, lambda p: p_text(p).removeprefix("= "))
+    return column._replace(full_bar=np.inf)  # a long bar would suggest that a large p is good
+
+
 def _columns(
     listing: Listing, findings: Findings, always: Collection[str], never: Collection[str]
 ) -> list[Column]:
     names, ranks, reasons, n_folds = listing.names, listing.ranks, listing.reasons, findings.n_folds
     numbers = {listing.score_name: listing.scores, **listing.parts}
-    score, *parts = (number_column(t, v, _MEANINGS.get(t, "")) for t, v in numbers.items())
+    score, *parts = (_part_column(title, values) for title, values in numbers.items())
     folds = number_column(
         CHOSEN_IN, findings.chosen, _FOLDS, lambda n: f"{n:.0f} of {n_folds} folds"
     )
@@ -111,7 +118,7 @@ def _columns(
         lambda row: short_reason(reasons[row]),
         reasons,
         "Click a row to read the whole reason below the table.",
-        width=22,
+        width=26,
         in_full=reasons.__getitem__,
     )
     return [

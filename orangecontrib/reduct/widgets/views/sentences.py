@@ -96,6 +96,8 @@ def how_measured(outcome: Outcome, assessment: Assessment) -> list[str]:
     curve, metric = assessment.curve, assessment.curve.folds.metric
     if outcome.request.reduced_by:
         return [optimism(outcome.request.reduced_by)]
+    if not outcome.selection.size:
+        return []
     baselines = [f"guessing {figure(metric, curve.chance)}"]
     if curve.all_features is not None:
         baselines.insert(0, f"all features {figure(metric, curve.all_features.mean)}")
