@@ -25,8 +25,8 @@ class Metric(NamedTuple):
 
 
 _MASS = [("weight", "f8"), ("share", "f8")]  # as neighbors, and as centres
-LINK = np.dtype((np.record, [("distance", "f8"), ("group", "i4")]))
-CELL = np.dtype((np.record, [*_MASS, ("value", "f8"), ("group", "i4"), ("next", "i4")]))
+LINK = np.dtype((np.record, [("distance", "f8"), ("group", "u4")]))
+CELL = np.dtype((np.record, [*_MASS, ("value", "f8"), ("group", "u4"), ("next", "i4")]))
 GROUP = np.dtype(
     (
         np.record,
@@ -68,7 +68,7 @@ def _apart(gap: float, metric: Metric) -> float:
 def _membership(so_far: float, apart: float, metric: Metric) -> float:
     if metric.kind == GAUSSIAN:
         return 1 - max(so_far, apart)
-    return 1.0 if so_far + apart <= metric.reach else 0.0
+    return np.float64(so_far + apart <= metric.reach)
 
 
 @kernel()
@@ -191,23 +191,31 @@ def measure_granules(
             group, n_met = groups[cells[first].group], 0
             if group.first_cell != first:
                 continue
-            for position in range(group.first_link, group.last_link):
-                link = links[position]
+            own_links, label, moved = (
+                links[group.first_link : group.last_link],
+                group.label,
+                group.moved_weight,
+            )
+            for position in range(len(own_links)):
+                link = own_links[position]
                 near = groups[link.group]
                 if near.changed_by != k:
                     near.changed_by, near.lost_own, near.lost_other = k, 0.0, 0.0
                     changed[n_changed] = link.group
                     n_changed += 1
-                lost = group.moved_weight * _membership(link.distance, 0.0, metric)
-                near.lost_own += lost * (near.label == group.label)
-                near.lost_other += lost * (near.label != group.label)
-                met[n_met] = position
-                n_met += near.first_cell >= 0
+                lost = moved * (1 - link.distance) if metric.kind == GAUSSIAN else moved
+                if near.label == label:
+                    near.lost_own += lost
+                else:
+                    near.lost_other += lost
+                if near.first_cell >= 0:
+                    met[n_met] = position
+                    n_met += 1
             a = first
             while a >= 0:
                 cell, own, other = cells[a], 0.0, 0.0
                 for position in range(n_met):
-                    link = links[met[position]]
+                    link = own_links[met[position]]
                     size, b = 0.0, groups[link.group].first_cell
                     while b >= 0:
                         apart = _apart(cell.value - cells[b].value, metric)
@@ -217,15 +225,16 @@ def measure_granules(
                     other += size * (groups[link.group].label != group.label)
                 apart = _apart(cell.value, metric)
                 if apart <= metric.reach:
-                    for position in range(group.first_link, group.last_link):
-                        near = groups[links[position].group]
-                        member = _membership(links[position].distance, apart, metric)
-                        if near.label == group.label:
+                    weight = cell.weight
+                    for position in range(len(own_links)):
+                        near = groups[own_links[position].group]
+                        member = _membership(own_links[position].distance, apart, metric)
+                        if near.label == label:
                             own += (near.weight - near.moved_weight) * member
-                            near.lost_own -= cell.weight * member
+                            near.lost_own -= weight * member
                         else:
                             other += (near.weight - near.moved_weight) * member
-                            near.lost_other -= cell.weight * member
+                            near.lost_other -= weight * member
                 _add_granule(own, other, _surprisal(own, other), cell.share, metric, total)
                 a = cell.next
         for position in range(n_changed):

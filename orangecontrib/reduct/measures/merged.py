@@ -137,7 +137,7 @@ class MergedRows:
             sums = np.zeros((call.stop - call.start + 1, 4))
             groups = self._groups.view(np.uint8).copy().view(GROUP)  # records copy slowly
             table = (self.lists.levels, candidates[call], self.scales, self.metric, rows)
-            scratch = np.empty(len(rows), CELL), np.empty((2, len(groups)), np.int32)
+            scratch = np.empty(len(rows), CELL), np.empty((2, len(groups)), np.uint32)
             measure(*table, groups, self._links, *scratch, sums)
             return sums[:-1]
 
