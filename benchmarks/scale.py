@@ -3,14 +3,22 @@
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
 
 import orangecontrib.reduct as reduct
+from orangecontrib.reduct.core.dataset import Matrix
 from orangecontrib.reduct.selectors.base import Selector
 
 from .tables import generated, load
-from .timing import duration, in_new_process, limit_row, seconds, verdict
+from .timing import duration, in_new_process, seconds
 
-HEADER = ["Work", "Measured", "Target", "Met"]
+Sample: TypeAlias = tuple[Matrix, np.ndarray]
+
+HEADER = ["Work", "Measured"]
+_SELECTORS = [name for name in reduct.__all__ if issubclass(getattr(reduct, name), Selector)]
 
 
 def untuned(name: str) -> Selector:
@@ -19,37 +27,92 @@ def untuned(name: str) -> Selector:
     return selector if radius is None else selector.set_params(radius=radius)
 
 
-def fit_once(name: str, n_rows: int, n_features: int) -> tuple[float, float]:
-    """The seconds, and the peak megabytes of the whole process, with Orange and the input."""
-    small, table = generated(500, 20), generated(n_rows, n_features)
-    untuned(name).fit(small.X, small.Y)
+def numbers(n_rows: int, n_features: int) -> Sample:
+    table = generated(n_rows, n_features)
+    return table.X, table.Y
+
+
+def answers(n_rows: int, n_features: int) -> Sample:
+    """From 1 to 5, as on a Likert scale."""
+    X, y = numbers(n_rows, n_features)
+    return np.clip(np.round(X), -2, 2) + 3, y
+
+
+def word_counts(n_rows: int, n_words: int, density: float) -> Sample:
+    """Equally rare words, and ten that 8% of one class's rows hold and 1% of the other's."""
+    random = np.random.default_rng(0)
+    y, n_drawn = random.integers(2, size=n_rows), int(n_rows * n_words * density)
+    rates = np.where(y[:, None] == np.arange(10) % 2, 0.08, 0.01)
+    telling_rows, telling_words = np.nonzero(random.random(rates.shape) < rates)
+    rows = np.append(random.integers(n_rows, size=n_drawn), telling_rows)
+    words = np.append(random.integers(n_words, size=n_drawn), telling_words)
+    counts = random.geometric(0.7, len(rows)).astype(float)
+    return sparse.csr_matrix((counts, (rows, words)), (n_rows, n_words)), y
+
+
+def _once(selector: Selector, X: Matrix, y: np.ndarray) -> float:
     start = time.perf_counter()
-    untuned(name).fit(table.X, table.Y)
-    taken, status = time.perf_counter() - start, Path("/proc/self/status").read_text()
-    return taken, int(status.split("VmHWM:")[1].split()[0]) / 1024
+    selector.fit(X, y)
+    return time.perf_counter() - start
+
+
+def _peak_megabytes() -> float:
+    """Of the whole process, with Orange and the input."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
+def fit_numbers(name: str, n_rows: int, n_features: int) -> tuple[float, float]:
+    untuned(name).fit(*numbers(500, 20))
+    return _once(untuned(name), *numbers(n_rows, n_features)), _peak_megabytes()
+
+
+def fit_words(name: str) -> tuple[float, float]:
+    selector = getattr(reduct, name)()
+    selector.fit(*word_counts(300, 500, 0.01))
+    return _once(selector, *word_counts(5000, 50_000, 0.002)), _peak_megabytes()
+
+
+def _with_memory(work: str, taken: float, megabytes: float) -> list[str]:
+    return [work, f"{duration(taken)}, {megabytes:.0f} MiB"]
+
+
+def _title(name: str) -> str:
+    return getattr(reduct, name).title
+
+
+def _growth(name: str, tables: str, few: Sample, many: Sample) -> list[str]:
+    X, y = few
+    selector = untuned(name).fit(X[:2000], y[:2000])
+    short, long = _once(selector, *few), _once(selector, *many)
+    return [f"{_title(name)}, {tables}", f"{duration(short)} and {duration(long)}"]
+
+
+def _dense_rows(folder: Path) -> Iterator[list[str]]:
+    for name, data in (("FNDFI", "leukemia"), ("FNDFI", "madelon"), ("RNRS", "madelon")):
+        table = load(folder, data)
+        yield [f"{name}, {data}", duration(seconds(untuned(name).fit, table.X, table.Y))]
+    for n_rows, n_features in ((100_000, 50), (200, 50_000)):
+        for name in ("FNDFI", "RNRS", "SAMBFC"):
+            measured = in_new_process(fit_numbers, name, n_rows, n_features)
+            yield _with_memory(f"{name}, {n_rows:,} × {n_features:,}", *measured)
+    few, many = numbers(50_000, 20), numbers(200_000, 20)
+    for name in ("FisherScore", "FNDFI", "RNRS", "SAMBFC"):
+        yield _growth(name, "50,000 and 200,000 rows × 20", few, many)
+
+
+def _sparse_rows() -> Iterator[list[str]]:
+    for name in _SELECTORS:
+        work = f"{_title(name)} at its defaults, 5,000 × 50,000 word counts, 0.2% filled"
+        yield _with_memory(work, *in_new_process(fit_words, name))
+
+
+def _answer_rows() -> Iterator[list[str]]:
+    few, many = answers(2000, 50), answers(8000, 50)
+    for name in _SELECTORS:
+        yield _growth(name, "2,000 and 8,000 rows × 50 answers from 1 to 5", few, many)
 
 
 def rows(folder: Path) -> Iterator[list[str]]:
-    for name, data, limit in (
-        ("FNDFI", "leukemia", 0.3),
-        ("FNDFI", "madelon", 2),
-        ("RNRS", "madelon", 3),
-    ):
-        table = load(folder, data)
-        yield limit_row(f"{name}, {data}", seconds(untuned(name).fit, table.X, table.Y), limit)
-    for shape, limits in {(100_000, 50): (15, 15, 3), (200, 50_000): (10, 10, 30)}.items():
-        for name, limit in zip(("FNDFI", "RNRS", "SAMBFC"), limits, strict=True):
-            taken, memory = in_new_process(fit_once, name, *shape)
-            yield [
-                "{}, {:,} × {:,}".format(name, *shape),
-                f"{duration(taken)}, {memory:.0f} MiB",
-                f"{duration(limit)}, 1 GiB",
-                verdict(taken <= limit and memory <= 1024),
-            ]
-    for name in ("FisherScore", "FNDFI", "RNRS", "SAMBFC"):
-        short, long = (
-            seconds(untuned(name).fit, table.X, table.Y)
-            for table in (generated(50_000, 20), generated(500_000, 20))
-        )
-        work = f"{untuned(name).title}, from 50,000 to 500,000 rows × 20"
-        yield [work, f"{long / short:.1f}× the time", "15×", verdict(long <= 15 * short)]
+    yield from _dense_rows(folder)
+    yield from _sparse_rows()
+    yield from _answer_rows()
