@@ -157,6 +157,19 @@ def test_counting_a_sparse_table_equals_comparing_its_rows(selector, reference, 
 
 
 @each_method
+def test_counting_survives_very_unequal_weights(selector, reference, counted):
+    X, y = few_values(0, 60)
+    weights = 10.0 ** np.random.default_rng(0).choice([-20, -3, 0], len(y))
+    compared = fit(selector, X, y, weights)
+    assert not counted
+    assert_matches(
+        fit(selector, sparse.csr_array(X), y, weights),
+        (compared.selected_.tolist(), compared.scores_[compared.selected_]),
+    )
+    assert counted
+
+
+@each_method
 @pytest.mark.parametrize("n_centers", [None, 100])
 def test_a_dense_table_counts_only_its_columns_of_few_values(
     selector, reference, n_centers, counted, monkeypatch

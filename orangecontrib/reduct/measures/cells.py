@@ -155,6 +155,34 @@ def _add_granule(
         sums[3] += share * own / (own + other)
 
 
+@helper()
+def _weigh_groups(groups: np.ndarray, links: np.ndarray, metric: Metric, sums: np.ndarray) -> None:
+    """Note each group's granule under the chosen features alone."""
+    for group in groups:
+        for link in links[group.first_link : group.last_link]:
+            size = groups[link.group].weight * _membership(link.distance, 0.0, metric)
+            if groups[link.group].label == group.label:
+                group.own += size
+            else:
+                group.other += size
+        group.surprisal = _surprisal(group.own, group.other)
+        _add_granule(group.own, group.other, group.surprisal, group.share, metric, sums)
+        if group.other > 0 or metric.kind == GAUSSIAN:
+            for link in links[group.first_link : group.last_link]:
+                groups[link.group].matters = True
+
+
+@helper()
+def _add_remainder(group: np.record, metric: Metric, sums: np.ndarray) -> None:
+    """Replace the group's granule by that of its rows which stay at the background."""
+    _add_granule(group.own, group.other, group.surprisal, -group.share, metric, sums)
+    if group.moved_weight < group.weight:
+        # Rounding must not take more than there is.
+        own = max(group.own - group.lost_own, group.weight - group.moved_weight)
+        other, share = max(group.other - group.lost_other, 0.0), group.share - group.moved_share
+        _add_granule(own, other, _surprisal(own, other), share, metric, sums)
+
+
 @kernel()
 def measure_granules(
     levels: ExactLevels,
@@ -171,19 +199,7 @@ def measure_granules(
     """For each candidate, the means of: log2(granule / its part in the centre's class), whether
     it is mixed, and if Gaussian also log2(granule) and its purity."""
     unchanged, changed, met = sums[-1], scratch[0], scratch[1]  # sums has a spare row
-    for group in groups:
-        for link in links[group.first_link : group.last_link]:
-            size = groups[link.group].weight * _membership(link.distance, 0.0, metric)
-            if groups[link.group].label == group.label:
-                group.own += size
-            else:
-                group.other += size
-        group.surprisal = _surprisal(group.own, group.other)
-        _add_granule(group.own, group.other, group.surprisal, group.share, metric, unchanged)
-        if group.other > 0 or metric.kind == GAUSSIAN:
-            for link in links[group.first_link : group.last_link]:
-                groups[link.group].matters = True
-
+    _weigh_groups(groups, links, metric, unchanged)
     for k in range(len(candidates)):
         count = _fill_cells(levels, candidates[k], scales[candidates[k]], rows, groups, cells)
         n_changed, total = 0, sums[k]
@@ -191,11 +207,9 @@ def measure_granules(
             group, n_met = groups[cells[first].group], 0
             if group.first_cell != first:
                 continue
-            own_links, label, moved = (
-                links[group.first_link : group.last_link],
-                group.label,
-                group.moved_weight,
-            )
+            own_links = links[group.first_link : group.last_link]
+            label, moved = group.label, group.moved_weight
+            # The group's neighbors lose all its moved rows. Note those that have cells too.
             for position in range(len(own_links)):
                 link = own_links[position]
                 near = groups[link.group]
@@ -211,7 +225,7 @@ def measure_granules(
                 if near.first_cell >= 0:
                     met[n_met] = position
                     n_met += 1
-            a = first
+            a = first  # then through the group's cells
             while a >= 0:
                 cell, own, other = cells[a], 0.0, 0.0
                 for position in range(n_met):
@@ -224,7 +238,7 @@ def measure_granules(
                     own += size * (groups[link.group].label == group.label)
                     other += size * (groups[link.group].label != group.label)
                 apart = _apart(cell.value, metric)
-                if apart <= metric.reach:
+                if apart <= metric.reach:  # it is still near rows at the background
                     weight = cell.weight
                     for position in range(len(own_links)):
                         near = groups[own_links[position].group]
@@ -238,12 +252,7 @@ def measure_granules(
                 _add_granule(own, other, _surprisal(own, other), cell.share, metric, total)
                 a = cell.next
         for position in range(n_changed):
-            group = groups[changed[position]]
-            _add_granule(group.own, group.other, group.surprisal, -group.share, metric, total)
-            if group.moved_weight < group.weight:
-                own = max(group.own - group.lost_own, group.weight - group.moved_weight)
-                other, share = group.other - group.lost_other, group.share - group.moved_share
-                _add_granule(own, other, _surprisal(own, other), share, metric, total)
+            _add_remainder(groups[changed[position]], metric, total)
         for part in range(len(total)):
             total[part] += unchanged[part]
         _empty_cells(groups, cells, count)

@@ -21,6 +21,7 @@ from ..forward import search_forward
 from ..rare import FavouringSelection, Favourites
 
 DELTAS = (0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
+_CLEAR_SYNERGY = 0.05  # in bits; less is often noise
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,7 +48,7 @@ class FNDFISelection(FavouringSelection):
         }
 
     def pair_synergy(self, count: int) -> np.ndarray:
-        """Among the first picks: above 0 where a pair is complementary, below where inhibiting."""
+        """Among the first picks: how much more each tells once the other is known."""
         picks = self.selected[:count]
         pairs = np.zeros((len(picks), len(picks)))
         pairs[:-1] = np.nan_to_num(self.synergy[: len(picks) - 1, picks])
@@ -68,7 +69,9 @@ class FNDFISelection(FavouringSelection):
         closest = self.order[np.argmax(self.mutual[:n_picks, column])]
         partner = self.order[np.argmax(synergy)]
         relations = f"; it overlaps most with {name(closest)}"
-        return relations + (f", and complements {name(partner)}" if synergy.max() > 1e-6 else "")
+        if synergy.max() > _CLEAR_SYNERGY:
+            relations += f", and tells more once {name(partner)} is known"
+        return relations
 
     def _why_kept(self, column: int, position: int) -> str:
         return super()._why_kept(column, position) + self._relations(column, position)
