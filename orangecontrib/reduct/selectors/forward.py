@@ -58,14 +58,16 @@ def search_forward(
     """
     n_steps = count_steps(size, len(forced), len(candidates), n_columns) if size else None
     chosen: tuple[int, ...] = ()
-    rows, gained = [], 0.0
+    rounds, gained = np.empty((0, n_columns)), 0.0
     for step in range(n_steps or len(candidates)):
         with step_stage(step, n_steps):
             merits = rate(chosen, candidates)
         if step < len(forced):
             merits = np.where(np.isin(candidates, forced) & np.isnan(merits), 0.0, merits)
-        rows.append(np.full(n_columns, np.nan))
-        rows[-1][candidates] = merits
+        # In place: a long search on a wide table has no room for a second copy.
+        rounds.resize((step + 1, n_columns), refcheck=False)
+        rounds[step] = np.nan
+        rounds[step, candidates] = merits
         remaining = ~np.isnan(merits)
         if step < len(forced):
             best = int(np.argmax(candidates == forced[step]))
@@ -81,15 +83,7 @@ def search_forward(
         remaining[best] = False
         if not len(candidates := candidates[remaining]):
             break
-    return Search(np.array(chosen, int), _stack(rows, n_columns))
-
-
-def _stack(rows: list[np.ndarray], n_columns: int) -> np.ndarray:
-    """Empty the list into one array, without ever holding all the rows twice."""
-    stacked = np.empty((len(rows), n_columns))
-    for position in reversed(range(len(rows))):
-        stacked[position] = rows.pop()
-    return stacked
+    return Search(np.array(chosen, int), rounds)
 
 
 class PickSelection(Selection):
