@@ -7,6 +7,7 @@ a weak trend beside many others.
 import numpy as np
 
 from ..core.columns import Columns
+from .pairs import doubled_ranks
 
 RIDGE = 0.3  # of each column's variance within the classes
 MOST_CLASSES = 30  # only the largest are told apart
@@ -86,12 +87,24 @@ def linear_rule(lines: np.ndarray, cases: Columns) -> LinearRule:
     if cases.target is None:
         return Separation(lines, cases)
     shares = cases.row_weights / cases.row_weights.sum()
-    return Regression(lines, standard_target(cases), shares)
+    return Regression(lines, tamed_target(cases), shares)
 
 
-def standard_target(cases: Columns) -> np.ndarray:
-    """A numeric target with mean 0 and variance 1."""
+def standardized(values: np.ndarray) -> np.ndarray:
+    """Along the last axis; a constant becomes 0."""
+    centred = values - values.mean(axis=-1, keepdims=True)
+    spreads = np.sqrt(np.mean(centred * centred, axis=-1, keepdims=True))
+    return centred / np.where(spreads > 1e-12, spreads, np.inf)
+
+
+def tamed(values: np.ndarray) -> np.ndarray:
+    """Each run standardized halfway between values and ranks, which tames skew but keeps gaps."""
+    return standardized(standardized(values) + standardized(doubled_ranks(values)))
+
+
+def tamed_target(cases: Columns) -> np.ndarray:
+    """A numeric target, tamed, with a weighted mean of 0 and variance of 1."""
     assert cases.target is not None
-    target = cases.target / np.abs(cases.target).max()
+    target = tamed(cases.target[None] / np.abs(cases.target).max())[0]
     centred = target - np.average(target, weights=cases.weights)
     return centred / np.sqrt(np.average(centred**2, weights=cases.weights))

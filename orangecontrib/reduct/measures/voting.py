@@ -12,7 +12,7 @@ import numpy as np
 from ..core.columns import Columns
 from ..core.compiled import kernel
 from ..core.progress import parallel_map, short_calls
-from .linear import standard_target
+from .linear import tamed_target
 
 NOTHING = -1  # as a candidate: the picks alone
 FLOOR = 0.03  # added to a class's share of the vote, so that one surprise is no catastrophe
@@ -95,7 +95,7 @@ class Vote:
             self._outcomes = cases.labels.astype(np.float32)
             self._blind = np.bincount(cases.labels, self._shares)[cases.labels]
         else:
-            self._outcomes = standard_target(cases).astype(np.float32)
+            self._outcomes = tamed_target(cases).astype(np.float32)
             self._blind = np.zeros(cases.n_rows)
         # The loss of a guess that uses no column: about the entropy, or the variance.
         self.uncertainty = float(self._loss(self._blind[:, None], slice(None))[0])

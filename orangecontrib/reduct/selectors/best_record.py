@@ -140,28 +140,27 @@ class BestSelection(Selection):
         return None
 
     def _why_kept(self, column: int, position: int) -> str:
-        verdict = f"pick {position + 1}"
         if position >= len(self.rounds):
-            return f"{verdict}: the short list was used up, and alone it is the strongest left"
+            return "strongest left: the short list was used up, so it was judged on its own"
         if not self.beats_chance:
-            return f"{verdict}: it looks the best left, but does no better than chance"
+            return "no better than chance: it only looks the best, as one of many always will"
         adds, total = self.adds[position], percent(self.explained[position])
         earlier, partner = self.preparation.listed(self.order[:position]), self._partner(position)
-        if partner and self.rounds[position].partner is not None:
-            return f"{verdict}: it tells little without {partner}, but the two work together"
+        if self.rounds[position].partner is not None and adds < _CLEAR:
+            return f"half of a pair: it tells little without {partner}, but the two work together"
         if position == 0:
-            return f"{verdict}: on its own it explains {total} of the target"
+            return f"explains {total}: on its own it accounts for that much of the target"
         if adds < 0.0005:
-            return f"{verdict}: {self._why_without_gain(position)} to {earlier}"
-        reason = f"{verdict}: it adds {percent(adds)} to {earlier}, making {total} of the target"
+            return self._why_kept_without_gain(position, earlier)
+        reason = f"adds {percent(adds)}: with {earlier}, it explains {total} of the target"
         return f"{reason}; it works together with {partner}" if partner else reason
 
-    def _why_without_gain(self, position: int) -> str:
+    def _why_kept_without_gain(self, position: int, earlier: str) -> str:
         if self.refined_by is not None and self.chose_size:
-            return "it helps the learner, though by this measure it adds nothing"
+            return f"helps the learner: by our measure it adds nothing to {earlier}"
         if self.explained[position : self.size].max() > self.explained[position - 1]:
-            return "it helps along with later picks, though alone it adds nothing"
-        return "it is the best left, but adds nothing"
+            return f"helps later picks: it adds nothing to {earlier} until they join"
+        return f"adds nothing: it is the best left, but as much is explained by {earlier}"
 
     def _why_dropped(self, column: int) -> str:
         if not self.beats_chance:
@@ -193,7 +192,7 @@ class BestSelection(Selection):
             contenders, scores = np.array([winner]), np.zeros(1)
         else:
             contenders, scores = contest(winner, 100 * self._spread(self.rounds[position].merits))
-        sentence = f"{name(winner)} is {self.reason(winner)}."
+        sentence = f"Pick {position + 1} is {name(winner)} – {self.reason(winner)}."
         if len(contenders) > 1 and winner not in self.preparation.forced:
             sentence += f" Next was {name(contenders[1])}."
         return Step(contenders, scores, "Merit", sentence)

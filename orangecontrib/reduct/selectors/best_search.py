@@ -9,6 +9,7 @@ from ..core.progress import stage
 from ..core.ties import descending, first_best
 from ..measures.linear import linear_rule
 from ..measures.voting import NOTHING, Vote
+from ..validation.truth import Truth
 from .shortlist import Shortlist
 
 FEW_CASES = 60  # the steadying terms fade beyond this many
@@ -62,7 +63,7 @@ class Search:
         cases = shortlist.cases
         self.shortlist, self.forced = shortlist, shortlist.places(forced)
         self.rounds: list[Round] = []
-        self.n_cases = cases.n_rows if cases.groups is None else len(np.unique(cases.groups))
+        self.n_cases = Truth.of(cases).n_effective(balance=0)
         self._vote, self._rule = Vote(shortlist.points, cases), linear_rule(shortlist.lines, cases)
         self._pairs = [shortlist.places(pair) for pair in pairs]
         self._is_copy = np.zeros(len(shortlist.columns), bool)

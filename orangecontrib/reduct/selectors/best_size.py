@@ -12,9 +12,8 @@ PATIENCE = 4  # picks that do not help, before the search gives up
 LEAST_GAIN = 0.002
 
 _LEVEL = 0.05
-_CLEAR_EVIDENCE = 5.0
+_MARGIN = 1.5  # the evidence is overstated, as each pair of neighbors is counted from both sides
 _N_FRONT_RUNNERS = 4
-_TO_OVERRULE, _TO_GROW = 1.0, 0.5  # standard errors
 
 
 def _sizes(search: Search) -> range:
@@ -60,8 +59,10 @@ def _is_worthwhile(
 
 def explains_beyond_luck(search: Search, size: int, n_columns: int) -> bool:
     """For a signal that shows neither in single columns nor in pairs."""
+    if search.shortlist.cases.time is not None:  # any two series that drift explain each other
+        return False
     evidence = search.evidence(0, search.rounds[size - 1].explained)
-    return bool(evidence > size * _luck(n_columns) + _CLEAR_EVIDENCE)
+    return bool(evidence > _MARGIN * (size + 1) * _luck(n_columns))
 
 
 def refine(search: Search, referee: Referee) -> int:
@@ -78,11 +79,11 @@ def refine(search: Search, referee: Referee) -> int:
                 [search.forced[size - 1]] if is_forced else offer.front_runners(_N_FRONT_RUNNERS)
             )
             tried = {place: referee.trial(columns[[*search.picks, place]]) for place in places}
-            clear = [p for p in places if tried[p].beats(tried[places[0]], _TO_OVERRULE)]
+            clear = [p for p in places if tried[p].beats(tried[places[0]])]
             pick = max(clear, key=lambda place: tried[place].score, default=places[0])
             search.take(pick, offer)
         trials.append(tried[pick])
-        if is_forced or not kept or trials[-1].beats(trials[kept - 1], _TO_GROW):
+        if is_forced or not kept or trials[-1].beats(trials[kept - 1]):
             kept = size
         elif size >= kept + PATIENCE:
             break

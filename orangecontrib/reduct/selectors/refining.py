@@ -32,10 +32,10 @@ class Trial(NamedTuple):
     score: float
     influence: np.ndarray  # of each independent unit on the score
 
-    def beats(self, other: "Trial", n_errors: float) -> bool:
-        """Whether it is ahead by more than this many standard errors of the difference."""
+    def beats(self, other: "Trial") -> bool:
+        """Whether it is ahead by more than a standard error of the difference."""
         error = np.linalg.norm(self.influence - other.influence)
-        return bool(self.score - other.score > n_errors * error + 1e-9)
+        return bool(self.score - other.score > error + 1e-9)
 
 
 def check_learner(learner: Learner, numeric_target: bool) -> None:

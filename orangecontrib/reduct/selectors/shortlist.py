@@ -9,8 +9,7 @@ import numpy as np
 from ..core.columns import Columns
 from ..core.progress import checkpoint
 from ..core.ties import first_best
-from ..measures.linear import linear_rule
-from ..measures.pairs import doubled_ranks
+from ..measures.linear import linear_rule, standardized, tamed
 from ..measures.voting import Points
 from ..validation.evidence import ChanceTest, Pooling, class_contrasts
 
@@ -23,12 +22,6 @@ _TELLING_GAPS = 0.01  # the p-value below which being missing counts as a value
 _MOST_CONTRASTS = 30
 
 
-def _standardized(values: np.ndarray) -> np.ndarray:
-    centred = values - values.mean(axis=-1, keepdims=True)
-    spreads = np.sqrt(np.mean(centred * centred, axis=-1, keepdims=True))
-    return centred / np.where(spreads > 1e-12, spreads, np.inf)
-
-
 def _as_line(codes: np.ndarray, cases: Columns) -> np.ndarray:
     """Categories as numbers, placed along the main direction in which their classes differ."""
     counts = np.zeros((codes.max() + 1, len(cases.class_weights)))
@@ -36,7 +29,7 @@ def _as_line(codes: np.ndarray, cases: Columns) -> np.ndarray:
     sizes, shares = counts.sum(axis=1, keepdims=True), counts.sum(axis=0) / len(codes)
     excess = (counts - sizes * shares) / (sizes + 1) / np.sqrt(shares)
     direction = np.linalg.svd(excess * np.sqrt(sizes), full_matrices=False)[2][0]
-    return _standardized((excess @ direction)[codes])
+    return standardized((excess @ direction)[codes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +41,9 @@ class Shortlist:
 
     @cached_property
     def lines(self) -> np.ndarray:
-        """Standardized, and halfway between values and ranks, which tames skew but keeps gaps."""
+        """Each column as standardized numbers."""
         values = self.cases.block(self.columns)
-        lines = _standardized(_standardized(values) + _standardized(doubled_ranks(values)))
+        lines = tamed(values)
         for place in np.flatnonzero(self.cases.n_levels[self.columns] > 2):
             lines[place] = _as_line(values[place].astype(int), self.cases)
         return lines

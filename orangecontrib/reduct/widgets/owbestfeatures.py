@@ -38,8 +38,8 @@ class OWBestFeatures(SelectorWidget):
     auto_n_features_to_select = Setting(True)
     refine = Setting(False)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def _build_main_area(self) -> None:
+        super()._build_main_area()
         self.stand_ins = StandInBar()
         self.stand_ins.swapped.connect(self._swap)
         self.explanation.table.layout().addWidget(self.stand_ins)
@@ -53,6 +53,10 @@ class OWBestFeatures(SelectorWidget):
         refines = self.refine and self.learner is not None
         predictor = OrangePredictor(self.learner) if refines else None
         return super().selector().set_params(learner=predictor)
+
+    def _show(self) -> None:
+        self.stand_ins.setVisible(self.outcome is not None)
+        super()._show()
 
     def _show_stand_ins(self, row: int) -> None:
         self.stand_ins.show_feature(self.outcome, row)

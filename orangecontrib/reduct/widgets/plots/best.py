@@ -24,10 +24,8 @@ class BestPicture(Picture):
         first, *others = dict.fromkeys([selection.order[0], self.column, *selection.selected[:2]])
         if others:
             draw_scatter(detail, table, features[first], features[others[0]])
-        elif table.domain.has_continuous_class:
-            draw_scatter(detail, table, features[first], table.domain.class_var)
         else:
-            draw_distribution(detail, table, first, self.rows_that_fit(), "By class")
+            draw_distribution(detail, table, first, self.rows_that_fit())
 
     def _draw_steps(self, panel: Panel, selection: BestSelection) -> None:
         if not selection.beats_chance:
@@ -51,7 +49,5 @@ class BestPicture(Picture):
         # The part that was already explained is paled over.
         ground = faded(self.palette().base().color(), 0.7)
         panel.bars(100 * np.minimum(totals, totals - adds), ground, height=0.8)
-        for row, (total, gain) in enumerate(zip(totals, adds, strict=True)):
-            panel.text(f"+{percent(gain)}", 100 * total, row)
-        panel.span(125 * totals)
+        panel.write_beside(100 * totals, [f"+{percent(gain)}" for gain in adds])
         self.link_rows(panel, columns)

@@ -20,14 +20,16 @@ class StandInBar(QWidget):
     def __init__(self) -> None:
         super().__init__(visible=False)
         self.label = TextLabel()
+        self.label.setWordWrap(False)
         self.buttons = [QPushButton(autoDefault=False) for _ in range(N_BUTTONS)]
         self._swaps: list[tuple[str, str]] = []
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.label, 1)
+        layout.addWidget(self.label)
         for place, button in enumerate(self.buttons):
             button.clicked.connect(partial(self._swap, place))
             layout.addWidget(button)
+        layout.addStretch(1)
         # The table above keeps its height as the buttons come and go.
         self.setMinimumHeight(self.buttons[0].sizeHint().height())
         self.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)
@@ -35,14 +37,11 @@ class StandInBar(QWidget):
     def _swap(self, place: int, _checked: bool = False) -> None:
         self.swapped.emit(*self._swaps[place])
 
-    def show_feature(self, outcome: Outcome | None, row: int) -> None:
+    def show_feature(self, outcome: Outcome, row: int) -> None:
         """A kept feature's stand-ins; or for a stand-in, the swap that brings it in."""
         self._swaps = []
         for button in self.buttons:
             button.hide()
-        self.setVisible(outcome is not None)
-        if outcome is None:
-            return
         selection, listing = outcome.selection, outcome.listing
         assert isinstance(selection, BestSelection)
         if listing.kept[row]:
