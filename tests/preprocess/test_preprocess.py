@@ -5,7 +5,6 @@ import pytest
 from Orange import classification
 from Orange.data import Domain, Table
 from Orange.data.table import DomainTransformationError
-from Orange.ensembles.stack import StackedFitter
 from Orange.evaluation import CA, CrossValidation
 from Orange.preprocess import Continuize, Impute, PreprocessorList
 
@@ -95,28 +94,6 @@ def test_selecting_inside_the_folds_scores_chance_on_noise():
     assert np.mean([accuracy(recipe(table), svm) for table in tables]) > 0.75
     honest = [accuracy(table, svm, preprocessor=recipe) for table in tables]
     assert np.mean(honest) == pytest.approx(0.5, abs=0.05)
-
-
-def test_folds_of_a_reduced_table_are_refused():
-    reduced, recipe = SelectFeatures(FisherScore(8))(HEART), SelectFeatures(FNDFI(3))
-    message = "Fisher Score has already chosen these features from all 303 rows"
-    with pytest.raises(ValueError, match=message):
-        accuracy(reduced, LEARNERS[0], preprocessor=recipe)
-    with pytest.raises(ValueError, match=message):
-        accuracy(reduced, SelectingLearner(recipe, LEARNERS[0]))
-
-
-def test_the_inner_folds_of_stacking_are_not_refused():
-    stack = StackedFitter([SelectingLearner(SelectFeatures(FNDFI(4)), LEARNERS[3])])
-    assert accuracy(HEART, stack, preprocessor=SelectFeatures(FisherScore(8))) > 0.75
-
-
-def test_other_rows_with_the_same_choice_are_no_leak():
-    chosen = SelectFeatures(FisherScore(8))(HEART[:150]).domain
-    assert (
-        accuracy(HEART[150:].transform(chosen), LEARNERS[3], preprocessor=SelectFeatures(FNDFI(3)))
-        > 0.7
-    )
 
 
 def test_doubts_reach_a_script():

@@ -12,6 +12,7 @@ from Orange.preprocess.preprocess import Preprocess, PreprocessorList
 from ..core.dataset import Dataset
 from ..core.errors import DataWarning, NothingToSelect
 from ..core.grouping import GroupChoice, grouped_by
+from ..core.notes import STATUS, SetAside
 from ..core.preparation import Prepared, prepare
 from ..core.progress import stage
 from ..core.wording import listed
@@ -19,6 +20,7 @@ from ..evaluation.bench import Recipe, Step
 from ..selectors.base import Selector
 from ..selectors.selection import Selection
 from . import provenance
+from .supervised import supervised_name
 from .tables import (
     check_table,
     features_by_source,
@@ -57,9 +59,8 @@ class SelectFeatures(Preprocess):
     def __call__(self, data: Table) -> Table:
         data = in_memory(data)
         check_table(data)
-        provenance.refuse_leak(data)
         selection = self.select(data)
-        for doubt in table_doubts(data) + selection.doubts():
+        for doubt in provenance.leak_doubts(data) + table_doubts(data) + selection.doubts():
             warnings.warn(doubt, DataWarning, stacklevel=2)
         if not selection.size:
             raise NothingToSelect(f"{self.selector.title} kept no feature. {selection.summary()}")
@@ -100,7 +101,15 @@ class SelectFeatures(Preprocess):
     def reduce(self, data: Table, selection: Selection) -> Table:
         """A feature that groups or orders the rows becomes a meta, for the steps that follow."""
         moved = [c for c in selection.preparation.grouping.columns if c not in selection.selected]
-        return reduce_table(data, selection.selected, self.selector.title, moved)
+        credit = self.selector.title if _has_chosen(selection) else None
+        return reduce_table(data, selection.selected, credit, moved)
+
+
+def _has_chosen(selection: Selection) -> bool:
+    """Whether the target decided against any feature. Setting aside an empty one is no choice."""
+    preparation = selection.preparation
+    failed_a_test = np.any(preparation.notes[:, STATUS] == SetAside.MANY_CATEGORIES)
+    return bool(selection.size < len(preparation.usable) or failed_a_test)
 
 
 def named_columns(selector: Selector, parameter: str) -> list[str]:
@@ -112,12 +121,16 @@ def named_columns(selector: Selector, parameter: str) -> list[str]:
 
 
 def reduce_table(
-    data: Table, columns: Sequence[int] | np.ndarray, selector: str, new_metas: Sequence[int] = ()
+    data: Table,
+    columns: Sequence[int] | np.ndarray,
+    selector: str | None,
+    new_metas: Sequence[int] = (),
 ) -> Table:
-    """These features in this order, marked as selected; all else is as it was."""
+    """These features in this order, marked if a selector chose them from more; all else stays."""
     features = data.domain.attributes
     reduced = keep_features(data, [features[c] for c in columns], [features[c] for c in new_metas])
-    provenance.mark(reduced, selector)
+    if selector and len(columns) + len(new_metas) < len(features):
+        provenance.mark(reduced, selector)
     return reduced
 
 
@@ -190,6 +203,8 @@ def run_chain(recipe: Recipe, data: Table) -> list[Stage]:
             result = step(data) if selection is None else step.reduce(data, selection)
         if selection is not None and not selection.size and step is not steps[-1]:
             raise NothingToSelect(f"{step.selector.title} kept no feature. {selection.summary()}")
+        if name := supervised_name(step, result):
+            provenance.mark(result, name)
         stages.append(Stage(step, data, selection, result))
         data = result
     return stages

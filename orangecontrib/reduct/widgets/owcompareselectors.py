@@ -21,6 +21,7 @@ from ..selectors.methods.best import BestFeatures
 from .bases.background import BackgroundWidget
 from .bases.controls import Controls, Number, Switch
 from .bases.validating import ValidationControls
+from .guard.messages import GuardWarnings
 from .guard.panel import LeakGuard
 from .plots.boxes import BoxPlot
 from .tasks.comparing import Contest, ContestSettings, run_contest
@@ -80,12 +81,8 @@ class OWCompareSelectors(BackgroundWidget):
         reduced_data = Output("Reduced Data", Table, dynamic=False, explicit=True)
         preprocessor = Output("Preprocessor", Preprocess, dynamic=False, default=True)
 
-    class Warning(BackgroundWidget.Warning):
+    class Warning(BackgroundWidget.Warning, GuardWarnings):
         some_failed = Msg("{}")
-        leak = Msg(
-            "Test and Score will report too high an accuracy: the consensus features were chosen "
-            "with the rows that it tests on. Test them on separate data."
-        )
 
     def __init__(self) -> None:
         super().__init__()

@@ -36,10 +36,6 @@ class BackgroundWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
     class Warning(OWWidget.Warning):
         doubts = Msg("{}")
         cancelled = Msg("Cancelled. Press Run Again, or change a setting.")
-        late_split = Msg(
-            "Predictions will report too high an accuracy: these features were chosen with the "
-            "rows that it tests on. Put Data Sampler before this widget."
-        )
 
     def __init__(self) -> None:
         super().__init__()

@@ -24,6 +24,7 @@ from ...preprocess.judge import judge_for
 from ...preprocess.outputs import evaluation_results, scores_table
 from ...preprocess.preprocessor import chain, named_columns, recipe_name
 from ...selectors.base import Selector
+from ..guard.messages import GuardWarnings
 from ..guard.panel import LeakGuard
 from ..plots.curve import CurvePlot
 from ..plots.picture import Picture
@@ -84,11 +85,7 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         evaluation_results = Output("Evaluation Results", Results, dynamic=False)
         data_with_folds = Output("Data with Folds", Table, dynamic=False, explicit=True)
 
-    class Warning(BackgroundWidget.Warning):
-        leak = Msg(
-            "Test and Score will report too high an accuracy: these features were chosen with "
-            "the rows that it tests on. Give it the original data, and this widget's Preprocessor."
-        )
+    class Warning(BackgroundWidget.Warning, GuardWarnings):
         no_curve = Msg("There is no curve: {}")
         no_model = Msg("There is no model: {}")
         no_chance_test = Msg("The features could not be tested against chance: {}")

@@ -1,116 +1,124 @@
-"""The leak guard: a warning on the node, and buttons to rewire and to undo."""
+"""The leak guard: warnings on the node, and buttons to rewire and to undo."""
 
-from typing import Any, NamedTuple
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from AnyQt.QtCore import QTimer
-from AnyQt.QtWidgets import QApplication, QHBoxLayout, QPushButton, QUndoStack, QWidget
-from orangecanvas.document import commands
-from orangecanvas.document.schemeedit import SchemeEditWidget
-from orangecanvas.scheme.signalmanager import SignalManager
+from AnyQt.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from Orange.widgets.widget import OWWidget
 
 from ...preprocess.provenance import reduced_by
-from ..views.text import as_html
-from . import wiring
+from ..views.text import TextLabel, as_html
+from .belonging import Belongings
+from .leaks import informed_choices, shown_by
+from .review import Review, Warnings
+from .rewiring import describe
+from .workflow import Rewiring
 
-_POLL_MS = 250  # Test and Score announces no change of its sampling method
+if TYPE_CHECKING:
+    from .adapter import Canvas
 
-
-class _Findings(NamedTuple):
-    reaches_tester: bool
-    leak: bool
-    late_split: bool
-    plan: wiring.Rewiring | None  # the cure for one leak
+_POLL_MS = 300  # Test and Score announces no change of its sampling method
+_SELECT_INSIDE, _KEEP_TOGETHER = "Rewire to Select Inside the Folds", "Rewire to Keep Rows Together"
+_CHAIN = "A selector's Reduced Data feeds another, so the second one's score may flatter."
 
 
 class LeakGuard(QWidget):
-    """Watches the workflow of a widget that has `data` and `Warning.leak`."""
+    """Watches the workflow of a widget that has `data`, and GuardWarnings among its warnings."""
 
-    def __init__(self, widget: Any) -> None:
+    def __init__(self, widget: OWWidget) -> None:
         super().__init__(widget, visible=False)
         self.widget = widget
-        manager = widget.signalManager  # outside a workflow there is none, or a stand-in
-        self.scheme: Any = manager.workflow() if isinstance(manager, SignalManager) else None
-        self.rewire_button = QPushButton("Rewire to Select Inside the Folds", autoDefault=False)
-        self.rewire_button.setToolTip(
-            as_html("Sends the original data to Test and Score, and this selector as Preprocessor.")
-        )
-        self.undo_button = QPushButton("Undo Rewiring", autoDefault=False)
+        self._adapter: Canvas | None = None
+        self._shown: Warnings = {}
+        self._belongings = Belongings(self, self.check)
+        self.rewire_button = QPushButton(_SELECT_INSIDE, autoDefault=False)
+        self.undo_button, self.hint = QPushButton("Undo Rewiring", autoDefault=False), TextLabel()
         self.rewire_button.clicked.connect(self.rewire)
         self.undo_button.clicked.connect(self.undo)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.rewire_button)
         layout.addWidget(self.undo_button)
+        layout.addWidget(self.hint, 1)
         layout.addStretch()
-        self._stack, self._stack_index = QUndoStack(self), -1
-        self._timer = QTimer(self, singleShot=True, timeout=self.check)
-        if self.scheme is not None:
-            self.scheme.link_added.connect(self._on_link_added)
-            self.scheme.link_removed.connect(self._check_soon)
-            for link in self.scheme.links:
-                self._on_link_added(link)
+        self._timer = QTimer(self, interval=_POLL_MS, timeout=self.check)
+        self._timer.start()
+
+    @property
+    def is_working(self) -> bool:
+        """Whether it is still finding out which rows belong together."""
+        return self._belongings.job.is_running
 
     def stop(self) -> None:
-        self.scheme = None
+        self._timer.stop()
+        self._belongings.job.cancel()
 
-    def _on_link_added(self, link: Any) -> None:
-        link.enabled_changed.connect(self._check_soon)
-        self._check_soon()
+    def _canvas(self) -> "Canvas":
+        if self._adapter is None:
+            from .adapter import Canvas
 
-    def _check_soon(self) -> None:
-        self._timer.start(0)
+            self._adapter = Canvas(self.widget)
+        return self._adapter
 
-    def _node(self) -> Any:
-        return self.scheme and self.scheme.node_for_widget(self.widget)
+    @contextmanager
+    def _failing_safely(self) -> Iterator[None]:
+        """Whatever has changed in Orange, the widget goes on selecting."""
+        try:
+            yield
+        except Exception as error:
+            warnings: Warnings = {"unchecked_wiring": (f"{type(error).__name__}: {error}",)}
+            if warnings != self._shown:
+                logging.getLogger(__name__).exception("Could not check the wiring.")
+            self._show(warnings, [], can_undo=False)
 
     def earlier_selector(self) -> str | None:
-        """The selector that has already chosen the features of the widget's data from its rows."""
-        data, node = self.widget.data, self._node()
-        return reduced_by(data) or (node and wiring.earlier_selector(self.scheme, node, data))
+        """What has already used the target of the widget's rows to prepare its data."""
+        data = self.widget.data
+        if marked := reduced_by(data):
+            return marked
+        with self._failing_safely():
+            workflow = self._canvas().read()
+            if workflow is not None and (link := workflow.own.data_link) is not None:
+                names = [choice.name for choice in reversed(informed_choices(link, link))]
+                return " → ".join(dict.fromkeys(names)) or None
+        return shown_by(data)
 
-    def _inspect(self) -> _Findings:
-        scheme, node, seen = self.scheme, self._node(), self.widget.data
-        reached = [] if node is None else wiring.arrivals(scheme, node, wiring.is_tester)
-        leaks = [arrival for arrival in reached if wiring.is_leak(scheme, arrival, seen)]
-        plans = (wiring.plan_rewiring(scheme, leak, node) for leak in leaks)
-        late_split = any(wiring.is_late_split(scheme, arrival, seen) for arrival in reached)
-        return _Findings(bool(reached), bool(leaks), late_split, next(filter(None, plans), None))
-
-    def _can_undo(self) -> bool:
-        index = self._stack.index()
-        return index == self._stack_index and self._stack.undoText() == "Rewire"
+    def _review(self) -> tuple[Warnings, Rewiring]:
+        if (workflow := self._canvas().read()) is None:
+            return {}, []
+        review = Review(workflow, self._belongings)
+        return review.warnings, review.rewiring
 
     def check(self) -> None:
-        if self.scheme is None:
-            return
-        (reached, leak, late_split, plan), warnings = self._inspect(), self.widget.Warning
-        for message, applies in ((warnings.leak, leak), (warnings.late_split, late_split)):
-            if applies != message.is_shown():
-                message(shown=applies)
-        self.rewire_button.setVisible(plan is not None)
-        self.undo_button.setVisible(self._can_undo())
-        self.setVisible(plan is not None or self._can_undo())
-        if reached or self._can_undo():
-            self._timer.start(_POLL_MS)
+        with self._failing_safely():
+            self._show(*self._review(), self._canvas().can_undo())
+
+    def _show(self, warnings: Warnings, rewiring: Rewiring, can_undo: bool) -> None:
+        for name in self._shown.keys() - warnings.keys():
+            getattr(self.widget.Warning, name).clear()
+        for name, arguments in warnings.items() - self._shown.items():
+            getattr(self.widget.Warning, name)(*arguments)
+        self._shown = warnings
+        if rewiring:
+            is_for_groups = warnings.keys() == {"split_groups"}
+            self.rewire_button.setText(_KEEP_TOGETHER if is_for_groups else _SELECT_INSIDE)
+            self.rewire_button.setToolTip(as_html("\n".join(map(describe, rewiring))))
+        self.hint.setText(_CHAIN if rewiring and not warnings else "")
+        self.rewire_button.setVisible(bool(rewiring))
+        self.undo_button.setVisible(can_undo)
+        self.setVisible(bool(rewiring) or can_undo)
 
     def rewire(self) -> None:
-        """Cure every leak that has one cure, as one step of the canvas's Undo."""
-        for editor in QApplication.allWidgets():
-            if isinstance(editor, SchemeEditWidget) and editor.scheme() is self.scheme:
-                self._stack = editor.undoStack()
-        if self._inspect().plan is None:
-            return
-        self._stack.beginMacro("Rewire")
-        while plan := self._inspect().plan:
-            for link in plan.remove:
-                self._stack.push(commands.RemoveLinkCommand(self.scheme, link))
-            for link in plan.add:
-                self._stack.push(commands.AddLinkCommand(self.scheme, link))
-        self._stack.endMacro()
-        self._stack_index = self._stack.index()
-        self.check()
+        """Cure all that has one cure, as one step of the canvas's Undo."""
+        with self._failing_safely():
+            if rewiring := self._review()[1]:
+                self._canvas().rewire(rewiring)
+            self.check()
 
     def undo(self) -> None:
-        if self._can_undo():
-            self._stack.undo()
-        self.check()
+        with self._failing_safely():
+            self._canvas().undo()
+            self.check()
