@@ -7,13 +7,13 @@ from Orange.data import Table, Variable
 
 from ...core.target import bin_codes
 from ...preprocess.tables import class_column
+from .axes import TOO_EXTREME, set_axis, visible_range
 from .canvas import Panel, elided
 from .colors import BLUE, class_style, faded
 
 _MOST_ROWS = 100_000  # a picture needs no more
 _MOST_DOTS = 1200
 _MOST_CATEGORIES = 12
-_TOO_EXTREME = "The values are too extreme to draw"
 
 
 def draw_distribution(
@@ -44,7 +44,7 @@ def draw_distribution(
     else:
         names = {"x": elided(feature.name, 200), "y": elided(target.name, 140)}
         panel.label(title or "Against the target", **names)
-        _draw_scatter(panel, feature, target, values, targets)
+        _draw_trend(panel, feature, target, values, targets)
 
 
 def _largest_groups(codes: np.ndarray, most: int) -> tuple[np.ndarray, str]:
@@ -55,39 +55,12 @@ def _largest_groups(codes: np.ndarray, most: int) -> tuple[np.ndarray, str]:
     return shown, f" ({most} largest)" if most < n_present else ""
 
 
-def _visible_range(values: np.ndarray) -> tuple[float, float] | None:
-    """One far outlier must not squeeze all other dots into a line. None if Qt could not draw it."""
-    low, high = np.quantile(values, [0.02, 0.98], method="nearest")
-    reach = 3 * (high / 2 - low / 2) if high > low else np.inf
-    low, high = max(values.min(), low - reach), min(values.max(), high + reach)
-    if max(abs(low), abs(high)) > 1e100 or 0 < high - low < 1e-100:
-        return None
-    return low, high
-
-
-def _set_axis(panel: Panel, side: str, variable: Variable, low: float, high: float) -> None:
-    set_range = panel.setXRange if side == "bottom" else panel.setYRange
-    set_range(low, high, padding=0.05)
-    if variable.is_time:
-        # Well inside the range, as Qt leaves out a label that would cross the axis's end.
-        places = np.unique(low + (high - low) * np.array([0.2, 0.8]))
-        panel.getAxis(side).setTicks(
-            [[(at, date_label(variable, at, high - low)) for at in places]]
-        )
-
-
-def date_label(variable: Variable, seconds: float, span: float) -> str:
-    """Only the day, if the axis spans several."""
-    text, day = variable.repr_val(round(seconds)), 24 * 3600
-    return text.partition(" ")[0] if span > 3 * day else text
-
-
 def _draw_strips(
     panel: Panel, variable: Variable, groups: Sequence[np.ndarray], codes: np.ndarray
 ) -> None:
     """A strip of dots for each group, with a bar at its median."""
-    if (visible := _visible_range(np.concatenate(groups))) is None:
-        panel.say(_TOO_EXTREME)
+    if (visible := visible_range(np.concatenate(groups))) is None:
+        panel.say(TOO_EXTREME)
         return
     random = np.random.default_rng(0)
     for row, (group, code) in enumerate(zip(groups, codes, strict=True)):
@@ -96,24 +69,24 @@ def _draw_strips(
         heights = row + random.uniform(-0.28, 0.28, len(shown))
         panel.dots(shown, heights, faded(color, 0.7), symbol, 6)
         panel.line([np.median(group)] * 2, [row - 0.38, row + 0.38], panel.ink, 3)
-    _set_axis(panel, "bottom", variable, *visible)
+    set_axis(panel, "bottom", variable, *visible)
 
 
-def _draw_scatter(
+def _draw_trend(
     panel: Panel, feature: Variable, target: Variable, xs: np.ndarray, ys: np.ndarray
 ) -> None:
     """The rows, and a line through the medians of each fifth of them."""
-    x_range, y_range = _visible_range(xs), _visible_range(ys)
+    x_range, y_range = visible_range(xs), visible_range(ys)
     if x_range is None or y_range is None:
-        panel.say(_TOO_EXTREME)
+        panel.say(TOO_EXTREME)
         return
     points = np.array([np.clip(xs, *x_range), np.clip(ys, *y_range)])
     panel.dots(*points[:, :: 1 + len(xs) // _MOST_DOTS], faded(BLUE, 0.5), size=6)
     bins = bin_codes(xs, None)
     medians = np.transpose([np.median(points[:, bins == b], axis=1) for b in np.unique(bins)])
     panel.line(*medians, panel.ink, 3)
-    _set_axis(panel, "bottom", feature, *x_range)
-    _set_axis(panel, "left", target, *y_range)
+    set_axis(panel, "bottom", feature, *x_range)
+    set_axis(panel, "left", target, *y_range)
 
 
 def _draw_shares(

@@ -11,9 +11,9 @@ from Orange.data import Variable
 
 from ...core.wording import number
 from ...selectors.plane import Plane, Regions
+from .axes import date_label
 from .canvas import Canvas, elided
 from .colors import class_style, faded
-from .distribution import date_label
 
 _MOST_DOTS = 10_000
 _MOST_MARKS = 1000

@@ -6,6 +6,7 @@ import numpy as np
 from AnyQt.QtGui import QColor
 from Orange.data import Table, Variable
 
+from .axes import TOO_EXTREME, set_axis, visible_range
 from .canvas import Panel, elided
 from .colors import BLUE, GRAY, ORANGE, class_style, faded
 
@@ -23,8 +24,9 @@ def draw_scatter(panel: Panel, table: Table, first: Variable, second: Variable) 
     if not len(rows):
         panel.say("No row has both values")
         return
-    if max(np.abs(x[rows]).max(), np.abs(y[rows]).max()) > 1e100:
-        panel.say("The values are too extreme to draw")
+    x_range, y_range = visible_range(x[rows]), visible_range(y[rows])
+    if x_range is None or y_range is None:
+        panel.say(TOO_EXTREME)
         return
     panel.label(x=elided(first.name, 200), y=elided(second.name, 140))
     codes, styles = _shades(table.domain.class_var, target[rows])
@@ -34,8 +36,8 @@ def draw_scatter(panel: Panel, table: Table, first: Variable, second: Variable) 
     )
     panel.set_heading("&nbsp; ".join(keys))
     random = np.random.default_rng(0)
-    x = _place(panel, "bottom", first, x[rows], random)
-    y = _place(panel, "left", second, y[rows], random)
+    x = _place(panel, "bottom", first, np.clip(x[rows], *x_range), random)
+    y = _place(panel, "left", second, np.clip(y[rows], *y_range), random)
     shown = [random.permutation(np.flatnonzero(codes == code)) for code in range(len(styles))]
     shown = [own[: max(_FEWEST_DOTS, _MOST_DOTS * len(own) // len(rows))] for own in shown]
     for layer in range(_N_LAYERS):
@@ -64,17 +66,11 @@ def _place(
 ) -> np.ndarray:
     """Set up one axis, and return where the values go on it."""
     distinct = np.unique(values)
-    if variable.is_discrete or variable.is_time:
-        most = _MOST_CATEGORIES if variable.is_discrete else 2
-        marks = distinct[np.unique(np.linspace(0, len(distinct) - 1, most).astype(int))]
+    if variable.is_discrete:
+        marks = distinct[np.unique(np.linspace(0, len(distinct) - 1, _MOST_CATEGORIES).astype(int))]
         width = 80 if side == "left" else 220 // len(marks)
         panel.getAxis(side).setTicks([[(at, elided(variable.repr_val(at), width)) for at in marks]])
     if 1 < len(distinct) <= _FEW_VALUES:
         values = values + np.diff(distinct).min() * random.uniform(-0.3, 0.3, len(values))
-    # One far outlier must not squeeze all other dots into a line.
-    low, high = np.quantile(values, [0.02, 0.98], method="nearest")
-    if high > low:
-        values = np.clip(values, low - (high - low), high + (high - low))
-    set_range = panel.setYRange if side == "left" else panel.setXRange
-    set_range(values.min(), values.max(), padding=0.05)
+    set_axis(panel, side, variable, values.min(), values.max())
     return values
