@@ -1,7 +1,6 @@
 """Pictures of the running widgets and canvas."""
 
 from pathlib import Path
-from typing import Any
 
 from AnyQt.QtCore import QPoint, QRect, Qt
 from AnyQt.QtGui import QColor, QPainter, QPixmap
@@ -10,10 +9,11 @@ from AnyQt.QtWidgets import QGroupBox, QWidget
 from Orange.canvas.config import Config
 from Orange.canvas.mainwindow import MainWindow
 from Orange.data import Table
+from Orange.widgets.widget import OWWidget
 from orangecanvas import config
 from orangecanvas.registry import WidgetRegistry
 
-from orangecontrib.reduct import FNDFI, MRMR, RNRS, SAMBFC, FisherScore
+from orangecontrib.reduct import FNDFI, MRMR, RNRS, BestFeatures, FisherScore
 from orangecontrib.reduct.preprocess import SelectFeatures
 
 from .driver import SELECTOR_WIDGETS, Driver
@@ -21,11 +21,12 @@ from .headless import is_working, registry, wait_until
 
 TUTORIALS = Path(__file__).parents[1] / "tutorials"
 _BADGE = 24
+_TABLES = {"Relevant Features": "simulated-plants"}  # which has noise and a pair; else the tumors
 
 
-def _staged(widget_type: Any) -> tuple[QWidget, list[QWidget]]:
-    """The widget at work on the tutorials' tumors, and the parts that its page numbers."""
-    data = Table(str(TUTORIALS / "data" / "tumors.csv"))
+def _staged(widget_type: type[OWWidget]) -> tuple[QWidget, list[QWidget]]:
+    """The widget at work on a table of the tutorials, and the parts that its page numbers."""
+    data = Table(str(TUTORIALS / "data" / f"{_TABLES.get(widget_type.name, 'tumors')}.csv"))
     driver = Driver(widget_type, n_features_to_select=8)
     widget = driver.widget
     widget.resize(widget.first_size)
@@ -34,14 +35,14 @@ def _staged(widget_type: Any) -> tuple[QWidget, list[QWidget]]:
         explanation = driver.send(data=data).explanation
         return widget, [*boxes, widget.headline, explanation.table, explanation.tabs]
     if hasattr(widget, "box_plot"):
-        selectors = (FisherScore(5), FNDFI(5), SAMBFC(), RNRS(), MRMR(5))
+        selectors = (BestFeatures(), FisherScore(5), FNDFI(5), RNRS(), MRMR(5))
         driver.send(data=data, preprocessor=list(map(SelectFeatures, selectors)))
         return widget, [*boxes, widget.headline, widget.results_view, widget.tabs]
     driver.send(data=data).plot.hover(7)
     return widget, [*boxes, widget.headline, widget.plot]
 
 
-def numbered(widget_type: Any) -> QPixmap:
+def numbered(widget_type: type[OWWidget]) -> QPixmap:
     widget, parts = _staged(widget_type)
     QTest.qWait(200)
     image = widget.grab()
@@ -62,21 +63,20 @@ def numbered(widget_type: Any) -> QPixmap:
 
 
 def canvas() -> QPixmap:
-    """The first tutorial, with FNDFI's window under it."""
+    """The first tutorial, with the window of Best Features under it."""
     config.set_default(Config())
     window = MainWindow()
     window.set_widget_registry(WidgetRegistry(registry()))
-    window.resize(1200, 640)
-    window.dock_widget.collapse()
+    window.resize(1200, 340)
     window.show()
     window.load_scheme(str(TUTORIALS / "10-first-steps.ows"))
     scheme = window.current_document().scheme()
-    widgets = {node.title: scheme.widget_for_node(node) for node in scheme.nodes}
-    wait_until(lambda: widgets["RNRS"].assessment and not any(map(is_working, widgets.values())))
-    widgets["FNDFI"].resize(1200, 620)
-    widgets["FNDFI"].show()
+    best = scheme.widget_for_node(scheme.nodes[-1])
+    wait_until(lambda: best.assessment and not is_working(best))
+    best.resize(best.first_size)
+    best.show()
     QTest.qWait(1500)
-    top, bottom = window.grab(), widgets["FNDFI"].grab()
+    top, bottom = window.grab(), best.grab()
     image = QPixmap(top.width(), top.height() + bottom.height() + 8)
     image.fill(Qt.darkGray)
     with QPainter(image) as painter:

@@ -1,11 +1,11 @@
-"""The tutorials' tables: scikit-learn's breast cancer data, and three generated ones."""
+"""The tutorials' tables: two of scikit-learn's, and generated ones."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_diabetes
 
 
 def _save(features: pd.DataFrame, target: str, classes: ArrayLike, path: Path) -> None:
@@ -22,6 +22,23 @@ def _tumors(folder: Path) -> None:
     _save(features[is_new], "diagnosis", classes[is_new], folder / "new-tumors.csv")
     renamed = features[is_new].rename(columns={"worst concave points": "worst concave pts"})
     _save(renamed, "diagnosis", classes[is_new], folder / "new-tumors-renamed.csv")
+
+
+def _diabetes(folder: Path) -> None:
+    data = load_diabetes(as_frame=True, scaled=False)
+    names = {
+        "bmi": "body mass index",
+        "bp": "blood pressure",
+        "s1": "total cholesterol",
+        "s2": "LDL",
+        "s3": "HDL",
+        "s4": "cholesterol / HDL",
+        "s5": "triglycerides (log)",
+        "s6": "blood sugar",
+    }
+    # Orange reads the prefix as "class, numeric".
+    table = data.data.rename(columns=names).assign(**{"cC#progression": data.target})
+    table.to_csv(folder / "diabetes.csv", index=False, lineterminator="\n", float_format="%g")
 
 
 def _noise(folder: Path) -> None:
@@ -49,6 +66,7 @@ def _plants(folder: Path) -> None:
     random, n_rows = np.random.default_rng(1), 300
     light, water = random.uniform(size=(2, n_rows))
     thrives = (light > 0.5) == (water > 0.3)
+    thrives ^= np.arange(n_rows) % 25 == 0  # or the pair would be named as giving the target away
     vigor = 0.5 * thrives + random.normal(size=n_rows)
     features = pd.DataFrame(
         {
@@ -63,6 +81,47 @@ def _plants(folder: Path) -> None:
     _save(features, "plant", np.where(thrives, "thrives", "wilts"), folder / "simulated-plants.csv")
 
 
+def _patients(folder: Path) -> None:
+    """Each patient has levels of their own in 30 markers. The disease raises the first three."""
+    random, n_patients, n_samples = np.random.default_rng(0), 40, 5
+    sick = np.arange(n_patients) % 2
+    levels = random.normal(size=(n_patients, 30))
+    levels[:, :3] += sick[:, None]
+    patients = np.repeat(np.arange(n_patients), n_samples)
+    values = 10 + levels[patients] + random.normal(0, 0.25, (len(patients), 30))
+    features = pd.DataFrame(values.round(1), columns=[f"marker {i + 1}" for i in range(30)])
+    features.insert(0, "mS#patient", [f"P{patient + 1:02}" for patient in patients])  # text
+    health = np.where(sick[patients], "sick", "healthy")
+    _save(features, "health", health, folder / "simulated-patients.csv")
+
+
+def _customers(folder: Path) -> None:
+    """New customers who complain tend to leave, and only those who left fill in a survey."""
+    random, n_rows = np.random.default_rng(0), 2000
+    months, complaints = random.integers(1, 73, n_rows), random.poisson(1, n_rows)
+    unrest = 1.1 * complaints - months / 18 + random.logistic(size=n_rows)
+    has_left = unrest > np.quantile(unrest, 0.96)
+    features = pd.DataFrame(
+        {
+            "age": random.integers(18, 80, n_rows),
+            "region": random.choice(["north", "south", "east", "west"], n_rows),
+            "months as a customer": months,
+            "monthly fee": random.integers(15, 90, n_rows),
+            "complaints": complaints,
+            "paper bills": random.choice(["no", "yes"], n_rows),
+            "exit survey": np.where(
+                has_left, random.choice(["price", "service"], n_rows), "not asked"
+            ),
+        }
+    )
+    _save(
+        features,
+        "customer",
+        np.where(has_left, "left", "stayed"),
+        folder / "simulated-customers.csv",
+    )
+
+
 def write_tables(folder: Path) -> None:
-    for write in (_tumors, _noise, _genes, _plants):
+    for write in (_tumors, _diabetes, _noise, _genes, _plants, _patients, _customers):
         write(folder)

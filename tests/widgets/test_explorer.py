@@ -32,14 +32,15 @@ def test_regions(settings, n_boundary):
         driver["annotated_data"].get_column("Region"), [0, 0, mixed, mixed, np.nan]
     )
     assert len(driver["boundary"] or []) == n_boundary
-    assert widget.headline.text().startswith(f"Dependency {1 - n_boundary / 4:.0%}")
+    assert widget.headline.text().startswith(f"{4 - n_boundary} of 4 rows")
+    assert f"dependency {1 - n_boundary / 4:.0%}" in widget.headline.text()
 
 
 def test_the_slider_and_the_pointer():
     driver = Driver(OWNeighborhoodExplorer)
     widget = driver.send(data=POINTS)
     widget.slider.setValue(50)
-    assert driver.wait().headline.text().endswith("Conditional entropy: 0.500 bits.")
+    assert driver.wait().headline.text().endswith("neighbors is 0.500 bits.")
     position = widget.plot.panels[0].vb.mapViewToScene(QPointF(0.4, 0.4))
     widget.plot.scene().sigMouseMoved.emit(position)
     assert "1 neighbor, 1 of another class" in widget.pointer_text.text()
@@ -62,6 +63,16 @@ def test_the_entropy_is_the_selectors():
     x, y = (iris.domain[int(column)].name for column in selection.selected[:2])
     widget = Driver(OWNeighborhoodExplorer, x_name=x, y_name=y).send(data=iris)
     assert widget.outcome.regions.entropy == pytest.approx(selection.entropies[2])
+
+
+def test_a_numeric_target_is_cut_into_ranges():
+    housing, driver = Table("housing"), Driver(OWNeighborhoodExplorer, x_name="RM", y_name="LSTAT")
+    widget = driver.send(data=housing)
+    plane = widget.outcome.plane
+    assert "MEDV was cut into 5 ranges" in widget.details.text()
+    assert np.all(np.diff(plane.classes[np.argsort(housing.Y[plane.rows])]) >= 0)
+    assert "28.4 to 50" in widget.plot.panels[0].titleLabel.text
+    assert 0 < len(driver["boundary"]) < len(housing)
 
 
 def test_awkward_tables_give_regions_or_a_message():

@@ -23,27 +23,33 @@ def draw_distribution(
     feature, target = table.domain.attributes[column], table.domain.class_var
     step = 1 + len(table) // _MOST_ROWS
     values, targets = table.get_column(feature)[::step], class_column(table)[::step]
+    names = list(getattr(feature, "values", ()))
+    if feature.is_discrete and np.isnan(values).any():  # the gaps may be what tells the target
+        values = np.nan_to_num(values, nan=len(names))
+        names.append("(missing)")
+    x_name = elided(feature.name, 200)
+    if (gaps := np.isnan(values).mean()) >= 0.01:
+        x_name += f" ({gaps:.0%} missing)"
     known = np.isfinite(values) & np.isfinite(targets)
     values, targets = values[known], targets[known]
     if not len(values):
         panel.say("No known values")
     elif target.is_discrete:
         codes, note = _largest_groups(targets, most_rows)
-        panel.label((title or "By class") + note, x=elided(feature.name, 200))
+        panel.label((title or "By class") + note, x=x_name)
         panel.rows([target.values[code] for code in codes], width=80)
         groups = [values[targets == code] for code in codes]
         if feature.is_discrete:
-            _draw_shares(panel, feature.values, groups, codes)
+            _draw_shares(panel, names, groups, codes)
         else:
             _draw_strips(panel, feature, groups, codes)
     elif feature.is_discrete:
         codes, note = _largest_groups(values, most_rows)
         panel.label((title or f"By {feature.name}") + note, x=elided(target.name, 200))
-        panel.rows([feature.values[code] for code in codes], width=80)
+        panel.rows([names[code] for code in codes], width=80)
         _draw_strips(panel, target, [targets[values == code] for code in codes], codes)
     else:
-        names = {"x": elided(feature.name, 200), "y": elided(target.name, 140)}
-        panel.label(title or "Against the target", **names)
+        panel.label(title or "Against the target", x_name, elided(target.name, 140))
         _draw_trend(panel, feature, target, values, targets)
 
 
