@@ -61,7 +61,7 @@ def _peak_megabytes() -> float:
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-def fit_numbers(name: str, n_rows: int, n_features: int) -> tuple[float, float]:
+def fit_once(name: str, n_rows: int, n_features: int) -> tuple[float, float]:
     untuned(name).fit(*numbers(500, 20))
     return _once(untuned(name), *numbers(n_rows, n_features)), _peak_megabytes()
 
@@ -93,7 +93,7 @@ def _dense_rows(folder: Path) -> Iterator[list[str]]:
         yield [f"{name}, {data}", duration(seconds(untuned(name).fit, table.X, table.Y))]
     for n_rows, n_features in ((100_000, 50), (200, 50_000)):
         for name in ("FNDFI", "RNRS", "SAMBFC"):
-            measured = in_new_process(fit_numbers, name, n_rows, n_features)
+            measured = in_new_process(fit_once, name, n_rows, n_features)
             yield _with_memory(f"{name}, {n_rows:,} × {n_features:,}", *measured)
     few, many = numbers(50_000, 20), numbers(200_000, 20)
     for name in ("FisherScore", "FNDFI", "RNRS", "SAMBFC"):

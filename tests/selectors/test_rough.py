@@ -133,9 +133,9 @@ def counted(monkeypatch):
     """Make small tables use the tables of counts. Yields how many candidates each call counted."""
     calls, count = [], merged.MergedRows._count
 
-    def count_and_note(self, candidates, work):
+    def count_and_note(self, kernel, candidates, work):
         calls.append(len(candidates))
-        return count(self, candidates, work)
+        return count(self, kernel, candidates, work)
 
     monkeypatch.setattr(value_lists, "LEAST_PAIRS", 0)
     monkeypatch.setattr(merged, "_LINK_WORK", 1e-3)
@@ -169,10 +169,10 @@ def test_counting_survives_very_unequal_weights(selector, reference, counted):
     assert counted
 
 
-@each_method
+@pytest.mark.parametrize("selector", [FNDFI(4), RNRS(0.3), DNRS(0.05), DNRS(0.3), FRFS()], ids=repr)
 @pytest.mark.parametrize("n_centers", [None, 100])
 def test_a_dense_table_counts_only_its_columns_of_few_values(
-    selector, reference, n_centers, counted, monkeypatch
+    selector, n_centers, counted, monkeypatch
 ):
     X, y = few_values(0, 300)
     mixed = fit(selector, X, y, n_centers=n_centers).selection_
@@ -236,6 +236,17 @@ def test_the_sample_of_centres_keeps_rare_rows_at_their_share():
     centres = draw_centres(columns, 100)
     assert np.bincount(columns.labels[centres.rows]).tolist() == [80, 20]
     assert np.bincount(columns.labels[centres.rows], centres.weights) == pytest.approx([0.99, 0.01])
+
+
+@pytest.mark.parametrize("fuzzy", [False, True])
+def test_the_plane_of_columns_with_few_values_marks_its_boundary(fuzzy, counted):
+    X, y = few_values(0, 300)
+    plane = Plane(Dataset(X[:, [0, 2]], y, np.zeros(2, bool)))
+    regions = plane.fuzzy(0.95) if fuzzy else plane.crisp(0.1)
+    classes = plane.classes
+    expected = [np.any(classes[plane.neighbors(i, regions)] != classes[i]) for i in range(300)]
+    assert 0 < regions.dependency < 1
+    assert regions.boundary.tolist() == expected
 
 
 def test_the_plane_counts_weights_as_repeated_rows():

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.columns import Columns
 from ..core.compiled import kernel
-from .cells import BELOW_ONE, MANHATTAN, Metric
+from .cells import BELOW_ONE, MANHATTAN, Metric, measure_margins
 from .centres import Centres, sum_over_centres
 from .fisher import class_variances
 from .merged import MergedRows
@@ -57,7 +57,9 @@ class Approximation:
 
     def dependency(self, candidates: np.ndarray) -> np.ndarray:
         """The class's dependency on the chosen features with each candidate, from 0 to 1."""
-        return self._merged.measure(candidates, lambda sums: sums[:1], self._by_pairs)[0]
+        return self._merged.measure(
+            candidates, measure_margins, lambda sums: sums[:1], self._by_pairs
+        )[0]
 
     def _standardized(self, features: np.ndarray) -> np.ndarray:
         return self.columns.block(features) * self._scales[features, None]

@@ -259,19 +259,33 @@ def measure_granules(
 
 
 @helper()
+def _margin(so_far: float, gap: float, metric: Metric) -> float:
+    if metric.kind == MANHATTAN:
+        return so_far + abs(gap)
+    return np.float64(so_far + _apart(gap, metric) > metric.reach)
+
+
+@helper()
 def _nearest_stranger(
-    group: np.record, value: float, groups: np.ndarray, links: np.ndarray, cells: np.ndarray
+    group: np.record,
+    value: float,
+    metric: Metric,
+    groups: np.ndarray,
+    links: np.ndarray,
+    cells: np.ndarray,
 ) -> float:
     nearest = 1.0
     for position in range(group.first_link, group.last_link):
         near, so_far = groups[links[position].group], links[position].distance
         if near.label != group.label:
             if near.moved_weight < near.weight:
-                nearest = min(nearest, so_far + abs(value))
+                nearest = min(nearest, _margin(so_far, value, metric))
             b = near.first_cell
             while b >= 0:
-                nearest = min(nearest, so_far + abs(value - cells[b].value))
+                nearest = min(nearest, _margin(so_far, value - cells[b].value, metric))
                 b = cells[b].next
+            if nearest == 0:
+                break
     return nearest
 
 
@@ -288,10 +302,11 @@ def measure_margins(
     scratch: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    """For each candidate, the mean Manhattan distance to another class, up to 1."""
+    """For each candidate, the mean margin to another class: the Manhattan distance up to 1,
+    or if Euclidean 1 for a row with no neighbor of another class, and else 0."""
     unchanged = 0.0
     for group in groups:
-        group.nearest = _nearest_stranger(group, 0.0, groups, links, cells)
+        group.nearest = _nearest_stranger(group, 0.0, metric, groups, links, cells)
         group.matters = group.nearest < 1
         unchanged += group.share * group.nearest
 
@@ -300,17 +315,18 @@ def measure_margins(
         total = unchanged
         for a in range(count):
             group = groups[cells[a].group]
-            nearest = _nearest_stranger(group, cells[a].value, groups, links, cells)
+            nearest = _nearest_stranger(group, cells[a].value, metric, groups, links, cells)
             total += cells[a].share * (nearest - group.nearest)
             if group.moved_weight < group.weight or group.first_cell != a:
                 continue
             # The group has left the background, where it may have been another's nearest.
             for position in range(group.first_link, group.last_link):
                 near = groups[links[position].group]
-                was_nearest = near.label != group.label and links[position].distance <= near.nearest
+                margin = _margin(links[position].distance, 0.0, metric)
+                was_nearest = near.label != group.label and margin <= near.nearest
                 if was_nearest and near.moved_weight < near.weight and near.changed_by != k:
                     near.changed_by = k
-                    nearest = _nearest_stranger(near, 0.0, groups, links, cells)
+                    nearest = _nearest_stranger(near, 0.0, metric, groups, links, cells)
                     total += (near.share - near.moved_share) * (nearest - near.nearest)
         sums[k, 0] = total
         _empty_cells(groups, cells, count)

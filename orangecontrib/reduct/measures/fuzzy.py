@@ -13,7 +13,7 @@ from numpy.polynomial import Chebyshev, Polynomial
 from ..core.compiled import helper, kernel
 from ..core.progress import parallel_map, short_calls
 from ..core.ties import TOLERANCE
-from .cells import BELOW_ONE, GAUSSIAN, Metric
+from .cells import BELOW_ONE, GAUSSIAN, Metric, measure_granules
 from .centres import PAIR_WORK, Centres, sum_over_centres, whole_weights
 from .merged import MergedRows
 from .value_lists import ValueLists
@@ -202,12 +202,16 @@ class Granules:
 
     def alone(self, candidates: np.ndarray) -> GranuleMeasures:
         by_pairs = partial(self._by_pairs, None)
-        return GranuleMeasures(*self._merged.measure(candidates, self._from_counts, by_pairs))
+        parts = self._merged.measure(candidates, measure_granules, self._from_counts, by_pairs)
+        return GranuleMeasures(*parts)
 
     def paired(self, candidates: np.ndarray, given: int) -> np.ndarray:
         """H(c, given) and H(c, given, D) for each candidate c."""
         return self._merged.split(given).measure(
-            candidates, lambda sums: self._from_counts(sums)[:2], partial(self._by_pairs, given)
+            candidates,
+            measure_granules,
+            lambda sums: self._from_counts(sums)[:2],
+            partial(self._by_pairs, given),
         )
 
     def mixed(self, first: int, second: int) -> np.ndarray:

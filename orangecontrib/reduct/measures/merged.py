@@ -9,15 +9,13 @@ from copy import copy
 
 import numpy as np
 
+from ..core.compiled import Kernel
 from ..core.progress import parallel_map, short_calls
 from .cells import (
     CELL,
     GROUP,
     LINK,
-    MANHATTAN,
     Metric,
-    measure_granules,
-    measure_margins,
     split_links,
 )
 from .centres import PAIR_WORK, Centres, whole_weights
@@ -89,17 +87,18 @@ class MergedRows:
     def measure(
         self,
         candidates: np.ndarray,
+        kernel: Kernel,
         finish: Callable[[np.ndarray], np.ndarray],
         by_pairs: Callable[[np.ndarray], np.ndarray],
     ) -> np.ndarray:
-        """Quantities x candidates, each the quicker way: `finish` of the counting kernel's sums,
+        """Quantities x candidates, each the quicker way: `finish` of the counting `kernel`'s sums,
         or `by_pairs` of the candidates."""
         if not self.is_in_use or not len(candidates):
             return by_pairs(candidates)
         is_counted, work = self._plan(candidates)
         if not is_counted.any():
             return by_pairs(candidates)
-        counted = finish(self._count(candidates[is_counted], work))
+        counted = finish(self._count(kernel, candidates[is_counted], work))
         if is_counted.all():
             return counted
         measures = np.empty((len(counted), len(candidates)))
@@ -128,17 +127,16 @@ class MergedRows:
             is_counted[:] = True
         return is_counted, counting[is_counted].sum()
 
-    def _count(self, candidates: np.ndarray, work: float) -> np.ndarray:
+    def _count(self, kernel: Kernel, candidates: np.ndarray, work: float) -> np.ndarray:
         rows = np.empty(len(self._group_of), CELL)
         rows["weight"], rows["share"], rows["group"] = self._weights, self._shares, self._group_of
-        measure = measure_margins if self.metric.kind == MANHATTAN else measure_granules
 
         def count(call: slice) -> np.ndarray:
             sums = np.zeros((call.stop - call.start + 1, 4))
             groups = self._groups.view(np.uint8).copy().view(GROUP)  # records copy slowly
             table = (self.lists.levels, candidates[call], self.scales, self.metric, rows)
             scratch = np.empty(len(rows), CELL), np.empty((2, len(groups)), np.uint32)
-            measure(*table, groups, self._links, *scratch, sums)
+            kernel(*table, groups, self._links, *scratch, sums)
             return sums[:-1]
 
         return np.concatenate(list(parallel_map(count, short_calls(len(candidates), work), work))).T

@@ -6,14 +6,13 @@ A squared gap is capped at 1, which leaves numeric columns alone and puts catego
 
 import math
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from ..core.columns import Columns
 from ..core.compiled import helper, kernel
 from ..core.ties import TOLERANCE
-from .cells import EUCLIDEAN, Metric
+from .cells import EUCLIDEAN, Metric, measure_granules, measure_margins
 from .centres import Centres, sum_over_centres, whole_weights
 from .merged import MergedRows
 from .ranks import SortedBlock, SortedColumns
@@ -142,13 +141,6 @@ def by_rows(columns: Columns, features: np.ndarray) -> np.ndarray:
     return values
 
 
-class Uncertainty(NamedTuple):
-    """One value per candidate, added to the chosen features."""
-
-    entropy: np.ndarray  # of the class, given the neighborhood
-    boundary: np.ndarray  # the share of rows with a neighbor of another class: 1 - dependency
-
-
 class Neighborhoods:
     """The neighborhoods around `centres`, counted against all rows, as features are chosen."""
 
@@ -174,10 +166,33 @@ class Neighborhoods:
         self.centres = Centres(self.centres.rows[stays], self.centres.weights[stays])
         self._mixed = []
 
-    def measure(self, candidates: np.ndarray) -> Uncertainty:
-        """The uncertainty left by the chosen features with each candidate."""
-        by_pairs = self._by_pairs if self.chosen else self._by_windows
-        return Uncertainty(*self._merged.measure(candidates, lambda sums: sums[:2], by_pairs))
+    def entropy(self, candidates: np.ndarray) -> np.ndarray:
+        """Of the class, given the neighborhood under the chosen features with each candidate."""
+        return self._merged.measure(
+            candidates,
+            measure_granules,
+            lambda sums: sums[:1],
+            lambda rest: self._compare(rest)[:1],
+        )[0]
+
+    def boundary(self, candidates: np.ndarray) -> np.ndarray:
+        """Likewise the share of rows with a neighbor of another class: 1 - dependency."""
+        return self._merged.measure(
+            candidates,
+            measure_margins,
+            lambda sums: 1 - sums[:1],
+            lambda rest: self._compare(rest)[1:],
+        )[0]
+
+    def complete(self, column: int) -> tuple[float, np.ndarray]:
+        """Choose one more column; return the entropy left, and exactly the rows still mixed."""
+        entropy = self._by_pairs(np.array([column]))[0, 0]
+        self.choose(column)
+        return entropy, self.centres.rows
+
+    def _compare(self, candidates: np.ndarray) -> np.ndarray:
+        """The entropies and the boundaries."""
+        return self._by_pairs(candidates) if self.chosen else self._by_windows(candidates)
 
     def _by_windows(self, candidates: np.ndarray) -> np.ndarray:
         labels, shares = self.columns.labels, self.centres.per_row(self.columns.n_rows)

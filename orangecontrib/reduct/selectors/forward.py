@@ -58,14 +58,15 @@ def search_forward(
     """
     n_steps = count_steps(size, len(forced), len(candidates), n_columns) if size else None
     chosen: tuple[int, ...] = ()
-    rounds, gained = np.empty((0, n_columns)), 0.0
+    rounds, n_rounds, gained = np.empty((0, n_columns)), 0, 0.0
     for step in range(n_steps or len(candidates)):
         with step_stage(step, n_steps):
             merits = rate(chosen, candidates)
         if step < len(forced):
             merits = np.where(np.isin(candidates, forced) & np.isnan(merits), 0.0, merits)
-        # In place: a long search on a wide table has no room for a second copy.
-        rounds.resize((step + 1, n_columns), refcheck=False)
+        if step == len(rounds):  # in place: a long search has no room for a second copy
+            rounds.resize((step + step // 8 + 4, n_columns), refcheck=False)
+        n_rounds += 1
         rounds[step] = np.nan
         rounds[step, candidates] = merits
         remaining = ~np.isnan(merits)
@@ -83,7 +84,7 @@ def search_forward(
         remaining[best] = False
         if not len(candidates := candidates[remaining]):
             break
-    return Search(np.array(chosen, int), rounds)
+    return Search(np.array(chosen, int), rounds[:n_rounds])
 
 
 class PickSelection(Selection):

@@ -50,9 +50,8 @@ class Plane:
         neighborhoods = Neighborhoods(self._sorted, self._centres, radius)
         neighborhoods.choose(0)
         with threads(-1):
-            entropy = neighborhoods.measure(np.array([1])).entropy[0]
-        neighborhoods.choose(1)
-        return self._regions(neighborhoods.centres.rows, entropy, radius, fuzzy=False)
+            entropy, mixed = neighborhoods.complete(1)
+        return self._regions(mixed, entropy, radius, fuzzy=False)
 
     def fuzzy(self, delta: float) -> Regions:
         """As FNDFI sees it."""

@@ -62,6 +62,7 @@ class ReductSearch:
 
     def _step_by_step(self, radius: float, max_correlation: float, table: Candidates) -> Reduct:
         neighborhoods = Neighborhoods(self._sorted, self.centres, radius)
+        measure = neighborhoods.entropy if self.by_entropy else neighborhoods.boundary
         after = np.zeros(self.columns.n_columns)  # the measure of the picks with each candidate
         barring = np.full(len(after), np.nan)
 
@@ -76,8 +77,7 @@ class ReductSearch:
                 is_barred = np.abs(correlations[candidates]) >= max_correlation - TOLERANCE
                 barred, free = candidates[is_barred], candidates[~is_barred]
                 barring[barred], after[barred] = correlations[barred], np.nan
-            entropy, boundary = neighborhoods.measure(free)
-            after[free] = entropy if self.by_entropy else boundary
+            after[free] = measure(free)
             return before - after[candidates]
 
         found = search_forward(gain, table.usable, len(after), None, self._promise, table.forced)
