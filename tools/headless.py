@@ -65,7 +65,7 @@ def busy_threads() -> list[threading.Thread]:
 
 
 def is_working(widget: Any) -> bool:
-    return any(isinstance(part, Job) and part.is_running for part in vars(widget).values())
+    return any(job.is_running for job in widget.findChildren(Job))
 
 
 @cache

@@ -12,7 +12,7 @@ from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit, cross_va
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
-from orangecontrib.reduct import FNDFI, RNRS, DataWarning, FisherScore
+from orangecontrib.reduct import FNDFI, RNRS, BestFeatures, DataWarning, FisherScore
 from orangecontrib.reduct.evaluation import accuracy_curve, compare_selectors
 
 from ..samples import noise
@@ -157,3 +157,10 @@ def test_every_row_averages_the_same_learners():
     assert frame["Accuracy"].tolist() == frame["With Bayes"].tolist()
     assert (comparison.best.name, comparison.recommended.name) == ("All features", "five")
     assert frame["Losses"].tolist() == [0, 2, 0]
+
+
+def test_the_judge_sees_gaps_that_carry_signal():
+    X, y = churn(share=0.5, n_rows=300)
+    skipped = np.random.default_rng(1).random(300) < 0.1 + 0.8 * y
+    X = X[["m5", "m6"]].assign(answer=np.where(skipped, np.nan, X.m7.clip(-1, 1).round()))
+    assert accuracy_curve(BestFeatures(1), X, y).points[1].mean > 0.85

@@ -171,7 +171,7 @@ def test_cancel_stops_the_curve_and_keeps_the_selection():
 
     driver = Driver(OWFNDFI)
     widget = driver.start(data=HEART, learner=Endless())
-    wait_until(lambda: driver["model"] and widget.curve_job.is_running)
+    wait_until(lambda: driver["model"] and widget.assessor.curve_job.is_running)
     widget.cancel_button.click()
     wait_until(lambda: not busy_threads(), 20)
     assert widget.cancel_button.text() == "Run Again"

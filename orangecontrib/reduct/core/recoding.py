@@ -28,17 +28,22 @@ class Recoding:
         if self.is_sparse:
             matrix = sparse.csr_array(X.T, dtype=float, copy=True)
             matrix.sum_duplicates()
-            matrix.data = self._prepared(matrix.data, np.repeat(every, np.diff(matrix.indptr)))
+            owners, missing = np.repeat(every, np.diff(matrix.indptr)), None
+            matrix.data, _ = self._prepared(matrix.data, owners)
         else:
             raw = X.T if isinstance(X, np.ndarray) else X.T.toarray()
-            matrix = np.empty(raw.shape)
+            matrix, is_known = np.empty(raw.shape), np.empty(raw.shape, bool)
             for span in spans(len(raw), BLOCK_CELLS / max(1, X.shape[0])):
-                matrix[span] = self._prepared(raw[span].astype(float), every[span, None])
-        background = self._prepared(np.zeros(len(every)), every)
-        return Columns(matrix, background, self.n_levels, np.zeros(X.shape[0], np.int32))
+                matrix[span], is_known[span] = self._prepared(
+                    raw[span].astype(float), every[span, None]
+                )
+            missing = None if is_known.all() else sparse.csr_array(~is_known)
+        background, _ = self._prepared(np.zeros(len(every)), every)
+        labels = np.zeros(X.shape[0], np.int32)
+        return Columns(matrix, background, self.n_levels, labels, missing=missing)
 
-    def _prepared(self, raw: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """`columns` says, by broadcasting, which column each raw value is from."""
+    def _prepared(self, raw: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The values, and which were known. `columns` says, by broadcasting, where each is from."""
         low, high = self.notes[columns, LOW], self.notes[columns, HIGH]
         half_range = np.where(high > low, high / 2 - low / 2, 1)
         prepared = (np.clip(raw, low, high) / 2 - low / 2) / half_range
@@ -53,7 +58,7 @@ class Recoding:
             places = np.searchsorted(keys, wanted)
             prepared[cells], is_known[cells] = values[places], keys[places] == wanted
         prepared = np.where(is_known, prepared, self.notes[columns, FILL])
-        return np.where(self.notes[columns, STATUS] == USABLE, prepared, 0.0)
+        return np.where(self.notes[columns, STATUS] == USABLE, prepared, 0.0), is_known
 
     @cached_property
     def _lookup(self) -> tuple[np.ndarray, np.ndarray]:

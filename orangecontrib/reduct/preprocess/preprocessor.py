@@ -9,11 +9,9 @@ import numpy as np
 from Orange.data import Table, Variable
 from Orange.preprocess.preprocess import Preprocess, PreprocessorList
 
-from ..core.dataset import Dataset
 from ..core.errors import DataWarning, NothingToSelect
 from ..core.grouping import GroupChoice, grouped_by
 from ..core.notes import STATUS, SetAside
-from ..core.preparation import Prepared, prepare
 from ..core.progress import stage
 from ..core.wording import listed
 from ..evaluation.bench import Recipe, Step
@@ -83,19 +81,11 @@ class SelectFeatures(Preprocess):
                 setattr(selector, parameter, [name for own in found for name in own])
         return selector
 
-    def _read(self, data: Table) -> tuple[Selector, Dataset]:
-        check_table(data)
-        selector = self.selector_for(data.domain.attributes)
-        return selector, selector.with_categories(grouped_by(to_dataset(data), self.groups))
-
-    def prepare(self, data: Table) -> Prepared:
-        """The table as the selector would score it."""
-        selector, dataset = self._read(data)
-        return prepare(dataset, selector.rules(dataset))
-
     def select(self, data: Table, reach: int = 0) -> Selection:
         """The whole record: scores, reasons and steps."""
-        selector, dataset = self._read(data)
+        check_table(data)
+        selector = self.selector_for(data.domain.attributes)
+        dataset = selector.with_categories(grouped_by(to_dataset(data), self.groups))
         return selector.select(dataset, reach)
 
     def reduce(self, data: Table, selection: Selection) -> Table:

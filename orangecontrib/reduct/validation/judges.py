@@ -22,6 +22,7 @@ from ..core.preparation import Rules, prepare
 from ..core.progress import checkpoint, spans
 from ..core.record import Preparation
 from ..core.target import labelled_rows
+from .gaps import telling_gaps, with_gap_flags
 from .neighbors import LEAST_NEIGHBORS, Neighbors, count_neighbors
 from .splits import sample
 from .truth import Prediction, Truth, guess, joined
@@ -119,7 +120,11 @@ class TrainedJudge:
             table = prepare(dataset, rules)
         except NothingToSelect:
             return
-        self.train, self.preparation = table.columns, table.record
+        columns, self.preparation = table.columns, table.record
+        # Filling would hide a gap that predicts the target.
+        candidates = table.usable[:0] if columns.is_sparse else table.usable
+        self.flagged = candidates[telling_gaps(columns, candidates)]
+        self.train = with_gap_flags(columns, self.flagged)
         rows, self.truth = sample(self.truth, 2000 if kind is Judge.SVM else 20_000, seed=0)
         if kind is not Judge.KNN:  # scikit-learn's results depend on the order of the rows
             order = np.argsort(self.truth.ranks)
@@ -134,7 +139,8 @@ class TrainedJudge:
         """On the first columns, for each of the ascending sizes."""
         if self.preparation is None:
             return [guess(self.truth, X.shape[0], self.balance)] * len(sizes)
-        train, test = self.train, self.preparation.apply(X)
+        train, test = self.train, with_gap_flags(self.preparation.apply(X), self.flagged)
+        sizes = [size + int(np.sum(self.flagged < size)) for size in sizes]
         if self.kind is Judge.KNN and len(sizes) > 1:
             neighbors = Neighbors(train, self.truth, self.balance)
             return neighbors.predict_prefixes(test.block(slice(None)), np.arange(sizes[-1]), sizes)

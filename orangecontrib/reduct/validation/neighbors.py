@@ -12,7 +12,7 @@ from ..measures.nearest import Voters, vote, vote_on_prefixes
 from .truth import Prediction, Truth
 
 LEAST_NEIGHBORS = 5
-_PAIRS_AT_ONCE = 2e6
+_PAIRS_AT_ONCE, _PRODUCTS_AT_ONCE = 2e6, 1e10  # so that Cancel is prompt
 
 
 def count_neighbors(truth: Truth, balance: float) -> int:
@@ -55,7 +55,10 @@ class Neighbors:
     def predict(self, test: Columns) -> Prediction:
         """On all columns."""
         votes = np.zeros((test.n_rows, self._n_slots))
-        for span in spans(test.n_rows, _PAIRS_AT_ONCE / self.train.n_rows):
+        longest = min(
+            _PAIRS_AT_ONCE / self.train.n_rows, _PRODUCTS_AT_ONCE / self.train.matrix.size
+        )
+        for span in spans(test.n_rows, longest):
             checkpoint()
             squares = self._distances.of(test.take_rows(np.arange(span.start, span.stop)))
             vote(np.ascontiguousarray(squares), self._voters, np.empty(self.count), votes[span])

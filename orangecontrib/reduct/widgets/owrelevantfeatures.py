@@ -64,7 +64,7 @@ class OWRelevantFeatures(SelectorWidget):
         self._send_pair()
 
     def _send_pair(self) -> None:
-        if self.outcome is not self._sent_outcome:  # it goes out with the other outputs
+        if self.outcome is not self.outputs_sender.outcome:  # it goes out with the other outputs
             return
         pair, features = self.explanation.picture.pair, None
         if pair is not None and self.outcome is not None:

@@ -87,7 +87,7 @@ class FisherScore(Selector):
     """
 
     title = "Fisher Score"
-    citation = "the variance between classes over that within them, as used by Xu et al., 2025"
+    citation = "as in Xu et al., 2025"
     limits = Limits(cells=500_000_000, skips_zeros=True, to_narrow="split the features into groups")
     allowed = {SIZE: sizes_up_to(200)}
 

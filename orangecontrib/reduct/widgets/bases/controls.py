@@ -242,7 +242,9 @@ class Controls(QWidget):
 
     def describe_auto(self, chosen: dict[str, Any]) -> str:
         values = [
-            f"{self.specs[n].label.lower()} {chosen[n]:.3g}" for n in filter(self.is_auto, chosen)
+            f"{self.specs[n].label.lower()} {chosen[n]:.3g}"
+            for n in filter(self.is_auto, chosen)
+            if n != SIZE.name  # the headline tells the size
         ]
         return f"Auto chose: {'; '.join(values)}." if values else ""
 

@@ -19,29 +19,27 @@ from Orange.widgets.widget import AttributeList, Input, Msg, Output
 from ...core.parameters import SIZE
 from ...core.wording import listed
 from ...evaluation.bench import Recipe
-from ...preprocess import SelectFeatures, SelectingLearner, SelectorScorer
-from ...preprocess.judge import judge_for
-from ...preprocess.outputs import evaluation_results, scores_table
-from ...preprocess.preprocessor import chain, named_columns, recipe_name
+from ...preprocess import SelectFeatures
+from ...preprocess.preprocessor import named_columns
 from ...selectors.base import Selector
 from ..guard.messages import GuardWarnings
 from ..guard.panel import LeakGuard
 from ..plots.curve import CurvePlot
 from ..plots.picture import Picture
-from ..tasks.assessing import Assessment, ChanceTest, assess, check_against_chance, source_names
-from ..tasks.job import Job
-from ..tasks.mailbox import Mailbox
+from ..tasks.assessing import Assessment, source_names
 from ..tasks.selecting import Outcome, Request, select
 from ..tasks.warmup import warm_up_selector
 from ..views import sentences
 from ..views.explanation import Explanation
-from ..views.features import ADJUSTED_P, ALWAYS, Findings
+from ..views.features import ALWAYS
 from ..views.images import ImageMenu
 from ..views.methods import methods_paragraph
 from ..views.text import TextLabel, as_html
+from .assessor import Assessor
 from .background import BackgroundWidget
 from .controls import CLIP, FACE_VALUE, Control, Controls
 from .say import Say
+from .sender import Sender
 from .validating import ValidationControls
 
 _CURVE = "Score Curve"
@@ -95,23 +93,13 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         super().__init__()
         self.upstream: Recipe = None
         self.learner: Learner | None = None
-        self.assessment: Assessment | None = None  # of the result shown
-        self.chance_test: ChanceTest | None = None
-        self._last_assessment: Assessment | None = None
-        self._sent_recipe: tuple | None = None
-        self._sent_outcome: Outcome | None = None
-        self._sent_folds: Table | None = None
-        self.curve_job, self.chance_job, self.model_job = Job(self), Job(self), Job(self)
-        self.curve_job.finished.connect(self._on_assessed)
-        self.curve_job.failed.connect(self._on_assessment_failed)
-        self.curve_job.progressed.connect(self._on_curve_progress)
-        self.chance_job.finished.connect(self._on_chance_tested)
-        self.chance_job.failed.connect(self._on_chance_test_failed)
-        self.model_job.finished.connect(self._on_model_fitted)
-        self.model_job.failed.connect(self._on_model_failed)
-        self._scorer_news = Mailbox(self._on_scorer_reported)
+        self.assessor = Assessor(self)
+        self.outputs_sender = Sender(self, self.assessor)
         self._build_controls()
         self._build_main_area()
+        self.assessor.changed.connect(self._show_findings)
+        self.assessor.curve_job.progressed.connect(self.curve_plot.show_progress)
+        self.outputs_sender.model_sent.connect(self._show_activity)
         self._show()
         self._send()
         warm_up_selector(self.selector_class()())
@@ -199,26 +187,21 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         return selector.set_params(**{n: values[n] for n in selector.get_params() if n in values})
 
     def _work(self) -> Callable[[], Outcome] | None:
-        self.curve_job.cancel()
-        self.chance_job.cancel()
-        self.assessment = None
+        self.assessor.cancel()
         self.parameters.show_only(self._control_names())
         if self.data is None:
-            self._last_assessment = self.chance_test = None
+            self.assessor.clear()
             return None
         groups, reduced_by = self.validation.groups(), self.guard.earlier_selector()
         request = Request(self.data, self.upstream, self.selector(), groups, reduced_by)
         return partial(select, request, self.outcome)
 
     def _cancel(self) -> None:
-        for job in (self.curve_job, self.chance_job):
-            job.cancel()
+        self.assessor.cancel()
+        self.outputs_sender.cancel()
         if self.job.is_running:
             super()._cancel()
         else:  # the selection stands
-            if self.model_job.is_running:
-                self.model_job.cancel()
-                self.Outputs.model.send(None)
             self._show_findings()
 
     def _on_box_toggled(self, title: str, row: int) -> None:
@@ -252,42 +235,12 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         self.commit.deferred()  # the built-in learner is trained for the metric
 
     def _assess(self) -> None:
-        self.curve_job.cancel()
-        self.Warning.no_curve.clear()
-        self.assessment = None
-        if self.outcome is not None and self.show_curve and not self.job.is_running:
-            work = partial(assess, self.outcome, self.learner, self.scoring, self._last_assessment)
-            self.curve_job.start(work)
-        self._show_findings()
+        outcome = None if self.job.is_running else self.outcome
+        self.assessor.start(outcome, self.show_curve, self.learner, self.scoring)
 
-    def _test_against_chance(self) -> None:
-        outcome = self.outcome
-        self.Warning.no_chance_test.clear()
-        if outcome is None or (self.chance_test and self.chance_test.suits(outcome.request)):
-            return
-        self.chance_test = None
-        # Features that were already chosen by the target would all seem to beat chance.
-        if not outcome.request.reduced_by and ADJUSTED_P not in outcome.listing.parts:
-            self.chance_job.start(partial(check_against_chance, outcome.request))
-
-    def _on_curve_progress(self, fraction: float, _compiling: bool) -> None:
-        self.curve_plot.show_progress(fraction)
-
-    def _on_assessed(self, assessment: Assessment) -> None:
-        self.assessment = self._last_assessment = assessment
-        self._show_findings()
-
-    def _on_assessment_failed(self, error: Exception) -> None:
-        self.Warning.no_curve(error)
-        self._show_findings()
-
-    def _on_chance_tested(self, test: ChanceTest) -> None:
-        self.chance_test = test
-        self._show_findings()
-
-    def _on_chance_test_failed(self, error: Exception) -> None:
-        self.Warning.no_chance_test(error)
-        self._show_findings()
+    @property
+    def assessment(self) -> Assessment | None:
+        return self.assessor.assessment
 
     # Showing
 
@@ -295,17 +248,12 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         """The values that Auto stands for."""
         return {} if self.outcome is None else self.outcome.selection.chosen
 
-    def _findings(self, outcome: Outcome) -> Findings:
-        curve = None if self.assessment is None else self.assessment.curve
-        return Findings.of(outcome.listing, curve, self.chance_test)
-
     def _show(self) -> None:
         outcome: Outcome | None = self.outcome
         doubts = [*outcome.table_doubts, *outcome.selection.doubts()] if outcome else []
         self.show_doubts([*doubts, *self.say.doubts(), *self.validation.doubts()])
         self.parameters.show_only(self._control_names())
         self.parameters.show_chosen(self._chosen())
-        self._test_against_chance()
         self._assess()
         self.explanation.show_outcome(outcome)
 
@@ -327,16 +275,16 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
             return
         self.headline.setText(sentences.headline(outcome, assessment))
         self.details.setText(" ".join(filter(None, self._details(outcome))))
-        if not self.curve_job.is_running:
+        if not self.assessor.curve_job.is_running:
             self.curve_plot.show_curve(assessment, outcome.selection.size, can_cut)
         selector = outcome.stages[-1].step.selector
         say = (set(named_columns(selector, name)) for name in ("always_keep", "never_use"))
-        self.explanation.table.show_listing(outcome.listing, self._findings(outcome), *say)
-        if outcome is self._sent_outcome:
-            self._send_findings()
+        self.explanation.table.show_listing(outcome.listing, self.assessor.findings(outcome), *say)
+        if outcome is self.outputs_sender.outcome:
+            self.outputs_sender.send_findings()
 
     def _details(self, outcome: Outcome) -> list[str]:
-        details = ["Cross-validating…"] if self.curve_job.is_running else []
+        details = ["Cross-validating…"] if self.assessor.curve_job.is_running else []
         if self.assessment is not None:
             details += sentences.how_measured(outcome, self.assessment)
         details += sentences.preparation_remarks(outcome)
@@ -356,69 +304,8 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
     # Sending
 
     def _send(self) -> None:
-        outcome: Outcome | None = self.outcome
-        selector, groups = self.selector(), self.validation.groups()
-        recipe = chain(self.upstream, SelectFeatures(selector, groups))
-        learner = SelectingLearner(
-            recipe, judge_for(recipe, self.scoring) if self.learner is None else self.learner
-        )
-        # Sending the same recipe again would make Test and Score start over.
-        judge = self.scoring if self.learner is None else self.learner
-        state = (
-            type(selector),
-            selector.get_params(deep=False),
-            groups,
-            self.upstream,
-            judge,
-            learner.name,
-        )
-        if state != self._sent_recipe:
-            self._sent_recipe = state
-            self.Warning.not_ranked.clear()
-            self.Outputs.preprocessor.send(recipe)
-            self.Outputs.scorer.send(SelectorScorer(recipe, self._scorer_news.put))
-            self.Outputs.learner.send(learner)
-        folded = None if outcome is None else outcome.data_with_folds
-        if folded is None or folded is not self._sent_folds:
-            self.Outputs.data_with_folds.send(folded)
-        self._sent_outcome, self._sent_folds = outcome, folded
-        reduced = None if outcome is None else outcome.reduced
-        self.Outputs.reduced_data.send(reduced)
-        self.Outputs.features.send(
-            None if reduced is None else AttributeList(reduced.domain.attributes)
-        )
-        self._send_findings()
-        self.model_job.cancel()
-        self.Warning.no_model.clear()
-        self.Outputs.model.send(None)
-        if outcome is not None and outcome.selection.size:
-            self.Outputs.model.invalidate()
-            self.model_job.start(partial(learner.fit_reduced, outcome.request.data, reduced))
-
-    def _send_findings(self) -> None:
-        outcome, scores, results = self._sent_outcome, None, None
-        if outcome is not None:
-            scores = scores_table(outcome.listing, self._findings(outcome).numbers())
-        if outcome is not None and (assessment := self.assessment) is not None:
-            curve, judge = assessment.curve, assessment.learner
-            name = (
-                f"{recipe_name(outcome.request.recipe)} + {'kNN' if judge is None else judge.name}"
-            )
-            table, study = outcome.request.data, curve.bench.study
-            results = evaluation_results(table, study, curve.folds, {name: curve.prediction})
-        self.Outputs.scores.send(scores)
-        self.Outputs.evaluation_results.send(results)
-
-    def _on_model_fitted(self, model: Model) -> None:
-        self.Outputs.model.send(model)
-        self._show_activity()
-
-    def _on_model_failed(self, error: Exception) -> None:
-        self.Warning.no_model(error)
-        self._on_model_fitted(None)
-
-    def _on_scorer_reported(self, problem: str) -> None:
-        self.Warning.not_ranked(problem, shown=bool(problem))
+        step = SelectFeatures(self.selector(), self.validation.groups())
+        self.outputs_sender.send(self.upstream, step, self.learner, self.scoring, self.outcome)
 
     def send_report(self) -> None:
         if self.outcome is not None:
@@ -439,7 +326,7 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
 
     def onDeleteWidget(self) -> None:
         self.guard.stop()
-        self.outcome = self.assessment = self._last_assessment = self.chance_test = self.data = None
-        self._sent_outcome = self._sent_folds = None
+        self.assessor.clear()
+        self.outcome = self.outputs_sender.outcome = self.data = None
         self.validation.show_data(None)
         super().onDeleteWidget()

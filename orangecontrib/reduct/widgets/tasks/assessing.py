@@ -1,4 +1,4 @@
-"""What a selector widget works out after its selection: the curve, and the test against chance."""
+"""What a selector widget works out after its selection: the curve."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,14 +10,11 @@ from ...core.errors import NothingToSelect
 from ...core.progress import stage
 from ...evaluation.curve import Curve, trace_curve
 from ...evaluation.giveaways import Giveaway
-from ...preprocess import SelectFeatures
 from ...preprocess.bench import SEED, TableBench
 from ...preprocess.listing import Listing
-from ...preprocess.preprocessor import group_choice, ruling_out, run_chain, steps_of
-from ...selectors.methods.relevant import RelevantFeatures
+from ...preprocess.preprocessor import ruling_out, run_chain
 from ...validation.estimate import Estimate
 from ...validation.judges import Judge
-from ...validation.relevance import DEFAULT_RATE, assess_relevance
 from .selecting import Outcome, Request, giveaway_in
 
 _LEAST_REACH = 20
@@ -99,32 +96,3 @@ def assess(
             curve = trace_curve(bench, bench.folds(scoring), request.recipe, judge, reach)
     with stage(share, 1):
         return Assessment(request, learner, scoring, curve, _without_giveaways(outcome, curve))
-
-
-@dataclass(frozen=True, eq=False)
-class ChanceTest:
-    """Of every input column, as a step before the selector may have kept the luckiest."""
-
-    request: Request
-    p_values: dict[str, float]  # adjusted; only of the columns that were tested
-    rate: float = DEFAULT_RATE
-
-    def suits(self, request: Request) -> bool:
-        return request.has_rows_of(self.request) and _tester(request) == _tester(self.request)
-
-
-def _tester(request: Request) -> dict[str, object]:
-    """The parameters that bear on the test."""
-    selector = steps_of(request.recipe)[-1].selector
-    shared = ("never_use", "always_keep", "clip_outliers", "codes_as_missing")
-    return {name: getattr(selector, name) for name in shared}
-
-
-def check_against_chance(request: Request) -> ChanceTest:
-    step = SelectFeatures(
-        RelevantFeatures().set_params(**_tester(request)), group_choice(request.recipe)
-    )
-    table = step.prepare(request.data)
-    p_values = assess_relevance(table).p_values
-    tested = [*table.usable.tolist(), *table.plain_codes]
-    return ChanceTest(request, {table.record.name(c): float(p_values[c]) for c in tested})

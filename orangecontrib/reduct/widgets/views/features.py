@@ -12,7 +12,7 @@ from ...preprocess.listing import Listing
 from ...preprocess.outputs import BEATS_CHANCE
 from ...validation.relevance import DEFAULT_RATE, p_text
 from ..plots.colors import GRAY
-from ..tasks.assessing import ChanceTest
+from ..tasks.screening import Screening
 from .table import Column, ColumnsView, number_column, text_column
 from .text import TextLabel
 
@@ -57,7 +57,7 @@ class Findings(NamedTuple):
     beats_chance: np.ndarray
 
     @classmethod
-    def of(cls, listing: Listing, curve: Curve | None, test: ChanceTest | None) -> "Findings":
+    def of(cls, listing: Listing, curve: Curve | None, test: Screening | None) -> "Findings":
         chosen, p_values = np.full((2, len(listing.names)), np.nan)
         if curve is not None:
             chosen[:] = [curve.chosen.get(name, 0) for name in listing.names]

@@ -119,4 +119,8 @@ def nothing_together(study: Study) -> str:
     """What Auto found, if the other remarks have nothing to tell."""
     source = study.grouping.source
     is_empty = source.was_found and source.kind == "none" and not study.n_copies
-    return "No rows seem to belong together." if is_empty else ""
+    return (
+        "Each row counts on its own: no patient number or other grouping was found."
+        if is_empty
+        else ""
+    )
