@@ -6,6 +6,8 @@ import numpy as np
 
 from ..core.compiled import helper, kernel
 
+_FEW = 16
+
 
 class Voters(NamedTuple):
     """The training rows. Each adds its amount to its slot; the sums are divided by the weights."""
@@ -16,22 +18,53 @@ class Voters(NamedTuple):
     taper: float  # how much less the furthest neighbor counts than one at no distance
 
 
+@helper(fastmath=True)
+def _nth_by_halving(squares: np.ndarray, count: int) -> float:
+    """The largest of the `count` smallest, by narrowing down a range of values."""
+    low, high = 0.0, 0.0
+    for j in range(len(squares)):
+        high = squares[j] if squares[j] > high else high
+    while high - low > 1e-11 * (1 + high):
+        middle, n_within = low + (high - low) * 0.3, 0
+        for j in range(len(squares)):
+            n_within += squares[j] <= middle
+        if n_within < count:
+            low = middle
+            continue
+        high = 0.0
+        for j in range(len(squares)):
+            within = squares[j] if squares[j] <= middle else 0.0
+            high = within if within > high else high
+        if n_within == count:
+            break
+    return high
+
+
 @helper()
-def _vote(squares: np.ndarray, voters: Voters, heap: np.ndarray, votes: np.ndarray) -> None:
-    """`heap` has a place for each neighbor. Rows as near as the last one all vote."""
-    for place in range(len(heap)):
-        heap[place] = np.inf
+def _nth_by_insertion(squares: np.ndarray, nearest: np.ndarray) -> float:
+    """The same, by keeping the smallest in order, which is quicker for a few."""
+    for place in range(len(nearest)):
+        nearest[place] = np.inf
+    reach = np.inf
     for square in squares:
-        if square < heap[0]:
-            place, child = 0, 1
-            while child < len(heap):
-                if child + 1 < len(heap) and heap[child + 1] > heap[child]:
-                    child += 1
-                if heap[child] <= square:
-                    break
-                heap[place], place, child = heap[child], child, 2 * child + 1
-            heap[place] = square
-    reach, total = heap[0] + 1e-9 * (1 + heap[0]), 0.0
+        if square < reach:
+            place = len(nearest) - 1
+            while place and nearest[place - 1] > square:
+                nearest[place] = nearest[place - 1]
+                place -= 1
+            nearest[place] = square
+            reach = nearest[-1]
+    return reach
+
+
+@helper()
+def _vote(squares: np.ndarray, voters: Voters, nearest: np.ndarray, votes: np.ndarray) -> None:
+    """`nearest` has a place for each neighbor. Rows as near as the last neighbor all vote."""
+    if len(nearest) <= _FEW:
+        reach = _nth_by_insertion(squares, nearest)
+    else:
+        reach = _nth_by_halving(squares, len(nearest))
+    reach, total = reach + 1e-9 * (1 + reach), 0.0
     for j in range(len(squares)):
         if squares[j] <= reach:
             say = 1 - voters.taper * squares[j] / (reach + 1e-3)
@@ -42,10 +75,10 @@ def _vote(squares: np.ndarray, voters: Voters, heap: np.ndarray, votes: np.ndarr
 
 
 @kernel()
-def vote(squares: np.ndarray, voters: Voters, heap: np.ndarray, votes: np.ndarray) -> None:
+def vote(squares: np.ndarray, voters: Voters, nearest: np.ndarray, votes: np.ndarray) -> None:
     """From squared distances, test rows x training rows."""
     for i in range(len(squares)):
-        _vote(squares[i], voters, heap, votes[i])
+        _vote(squares[i], voters, nearest, votes[i])
 
 
 @kernel()
@@ -56,7 +89,7 @@ def vote_on_prefixes(
     order: np.ndarray,
     sizes: np.ndarray,
     voters: Voters,
-    heap: np.ndarray,
+    nearest: np.ndarray,
     squares: np.ndarray,
     votes: np.ndarray,
 ) -> None:
@@ -75,4 +108,4 @@ def vote_on_prefixes(
                     square = (values[j] - own) ** 2
                     squares[j] += scale * (square if square < 1.0 else 1.0)
             used = sizes[s]
-            _vote(squares, voters, heap, votes[s, i])
+            _vote(squares, voters, nearest, votes[s, i])
