@@ -9,7 +9,7 @@ from ..core.columns import Columns
 from ..core.distances import Distances, gap_scales
 from ..core.progress import checkpoint, spans
 from ..measures.nearest import Voters, vote, vote_on_prefixes
-from .truth import Prediction, Truth
+from .truth import Prediction, Truth, joined
 
 LEAST_NEIGHBORS = 5
 _PAIRS_AT_ONCE, _PRODUCTS_AT_ONCE = 2e6, 1e10  # so that Cancel is prompt
@@ -78,7 +78,7 @@ class Neighbors:
             n_test, 20 * _PAIRS_AT_ONCE / len(self.truth) / (sizes[-1] + 5 * len(sizes))
         ):
             checkpoint()
-            parts.append(np.zeros((len(sizes), span.stop - span.start, self._n_slots)))
+            votes = np.zeros((len(sizes), span.stop - span.start, self._n_slots))
             vote_on_prefixes(
                 train,
                 np.ascontiguousarray(test[:, span]),
@@ -88,6 +88,7 @@ class Neighbors:
                 self._voters,
                 np.empty(self.count),
                 np.empty(len(self.truth)),
-                parts[-1],
+                votes,
             )
-        return [self._prediction(votes) for votes in np.concatenate(parts, axis=1)]
+            parts.append([self._prediction(each) for each in votes])
+        return [joined(pieces) for pieces in zip(*parts, strict=True)]
