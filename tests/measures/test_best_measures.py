@@ -107,4 +107,4 @@ def test_separation_follows_the_mahalanobis_distances():
 def test_taming_keeps_the_order_and_draws_an_outlier_in():
     values = np.array([[*range(19), 1000.0]])
     assert np.all(np.diff(tamed(values)) > 0)
-    assert tamed(values).max() < 0.85 * standardized(values).max()
+    assert tamed(values).max() < 0.95 * standardized(values).max()

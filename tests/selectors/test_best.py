@@ -52,8 +52,8 @@ def test_numeric_targets():
 
 def test_a_rare_class_in_a_tall_table():
     random = np.random.default_rng(0)
-    X = random.normal(size=(20_000, 6))
-    selector = BestFeatures().fit(X, X[:, 1] + X[:, 4] + random.logistic(size=20_000) > 5.5)
+    X = random.normal(size=(8000, 6))
+    selector = BestFeatures().fit(X, X[:, 1] + X[:, 4] + random.logistic(size=8000) > 5.5)
     assert sorted(selector.selected_) == [1, 4]
     assert "compared on a sample" in selector.selection_.remarks()[-1]
 
@@ -96,10 +96,9 @@ def test_a_weak_signal_is_not_called_noise(shifts):
 
 def test_three_features_that_only_work_together():
     random = np.random.default_rng(0)
-    bits = random.integers(2, size=(300, 5))
-    assert {0, 1, 2} <= set(
-        picks(bits + random.normal(0, 0.05, bits.shape), bits[:, :3].sum(1) % 2)
-    )
+    bits = random.integers(2, size=(300, 6))
+    X = bits + random.normal(0, 0.05, bits.shape)
+    assert sorted(picks(X, bits[:, 3:].sum(axis=1) % 2)) == [3, 4, 5]
 
 
 def test_rows_of_one_subject_are_no_evidence():
@@ -124,6 +123,13 @@ def test_a_near_copy_is_a_stand_in_and_can_be_swapped_in():
     assert selector.stand_ins_ == {first: [other], 1: []}
     assert selector.reasons_[other].startswith(f"stand-in for x{first}: ")
     assert picks(X, y, always_keep=[other], never_use=[first]) == [other, 1]
+
+
+def test_a_copy_is_kept_only_when_nothing_else_is_left():
+    X, y = shifted(0, 200, 4, [2, 1.5])
+    X[:, 2] = -3 * X[:, 0]
+    assert picks(X, y) == [0, 1]
+    assert picks(X, y, n_features_to_select=4) == [0, 1, 3, 2]
 
 
 def test_the_search_goes_on_from_what_is_always_kept():

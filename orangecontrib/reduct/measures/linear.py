@@ -98,8 +98,8 @@ def standardized(values: np.ndarray) -> np.ndarray:
 
 
 def tamed(values: np.ndarray) -> np.ndarray:
-    """Each run standardized halfway between values and ranks, which tames skew but keeps gaps."""
-    return standardized(standardized(values) + standardized(doubled_ranks(values)))
+    """Each run as two parts values and one part ranks, which tames skew but keeps gaps."""
+    return standardized(2 * standardized(values) + standardized(doubled_ranks(values)))
 
 
 def tamed_target(cases: Columns) -> np.ndarray:

@@ -18,8 +18,9 @@ NOTHING = -1  # as a candidate: the picks alone
 FLOOR = 0.03  # added to a class's share of the vote, so that one surprise is no catastrophe
 
 _LEAST_FACTOR = 0.3
-_PAIR_WORK = 0.15
-_ONE, _FAINT, _TINY = np.float32(1), np.float32(0.02), np.float32(1e-30)
+_PAIR_WORK = 0.08
+_ZERO, _ONE = np.float32(0), np.float32(1)
+_FAINT, _TINY = np.float32(0.02), np.float32(1e-30)
 
 
 class Points(NamedTuple):
@@ -41,36 +42,41 @@ def _vote(
     weights: np.ndarray,
     groups: np.ndarray,
     first: int,
-    scratch: np.ndarray,
+    likeness: np.ndarray,
+    answers: np.ndarray,
     votes: np.ndarray,
 ) -> None:
     """For the rows from `first` on: the weighted mean of the target, or the own class's share."""
-    n_rows, likeness, answers = len(outcomes), scratch[0], scratch[1]
+    n_rows, bits = len(outcomes), likeness.view(np.int32)
     for place in range(len(votes)):
         i = first + place
         own_group, own_outcome = groups[i], outcomes[i]
+        if place == 0 or not (is_numeric or own_outcome == outcomes[i - 1]):
+            for j in range(n_rows):
+                answers[j] = outcomes[j] if is_numeric else np.float32(outcomes[j] == own_outcome)
         for j in range(n_rows):
-            likeness[j] = np.float32(groups[j] != own_group)
-            answers[j] = outcomes[j] if is_numeric else np.float32(outcomes[j] == own_outcome)
+            likeness[j] = _ZERO if groups[j] == own_group else _ONE
         for pick in picks:
             column, cap, centre = values[pick], caps[pick], values[pick, i]
             for j in range(n_rows):
                 gap = column[j] - centre
                 likeness[j] *= _ONE - min(scale * gap * gap, cap)
         # Measured against the nearest row, so that the eighth power cannot underflow.
-        nearest = _TINY
+        # Positive numbers are in the order of their bits, whose maximum is much quicker to find.
+        top = bits[0]
         for j in range(n_rows):
-            nearest = max(nearest, likeness[j])
+            top = bits[j] if bits[j] > top else top
+        stretch = _ONE / max(np.int32(top).view(np.float32), _TINY)
         for j in range(n_rows):
-            factor = max(likeness[j] / nearest, _FAINT)
+            factor = max(likeness[j] * stretch, _FAINT)
             factor *= factor
             factor *= factor
-            likeness[j] = factor * factor * weights[j] * np.float32(groups[j] != own_group)
+            likeness[j] = _ZERO if groups[j] == own_group else factor * factor * weights[j]
         for slot in range(len(candidates)):
             candidate = candidates[slot]
             column, centre = values[candidate], values[candidate, i]
-            cap = np.float32(0) if candidate == NOTHING else caps[candidate]
-            total, vote = _TINY, np.float32(0)
+            cap = _ZERO if candidate == NOTHING else caps[candidate]
+            total, vote = _TINY, _ZERO
             for j in range(n_rows):
                 gap = column[j] - centre
                 factor = _ONE - min(scale * gap * gap, cap)
@@ -128,7 +134,8 @@ class Vote:
                 self._weights,
                 self._groups,
                 rows.start,
-                np.empty((2, n_rows), np.float32),
+                np.empty(n_rows, np.float32),
+                np.empty(n_rows, np.float32),
                 votes,
             )
             return self._loss(votes, rows)

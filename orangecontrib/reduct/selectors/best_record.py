@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.parameters import SIZE
-from ..core.ties import descending
+from ..core.ties import TOLERANCE, descending
 from .best_search import Round
 from .best_size import MOST_PICKS
 from .selection import Selection, Step, contest
@@ -148,6 +148,8 @@ class BestSelection(Selection):
         earlier, partner = self.preparation.listed(self.order[:position]), self._partner(position)
         if self.rounds[position].partner is not None and adds < _CLEAR:
             return f"half of a pair: it tells little without {partner}, but the two work together"
+        if position == 0 and adds < 0.0005 and self.size > 1:
+            return "helps later picks: it explains nothing until they join it"
         if position == 0:
             return f"explains {total}: on its own it accounts for that much of the target"
         if adds < 0.0005:
@@ -194,7 +196,11 @@ class BestSelection(Selection):
             contenders, scores = contest(winner, 100 * self._spread(self.rounds[position].merits))
         sentence = f"Pick {position + 1} is {name(winner)} – {self.reason(winner)}."
         if len(contenders) > 1 and winner not in self.preparation.forced:
-            sentence += f" Next was {name(contenders[1])}."
+            rival = name(contenders[1])
+            if scores[1] > scores[0] + TOLERANCE:
+                sentence += f" {rival} scores higher here, but fits the other picks less well."
+            else:
+                sentence += f" Next was {rival}."
         return Step(contenders, scores, "Merit", sentence)
 
     def reaches(self, size: int) -> bool:

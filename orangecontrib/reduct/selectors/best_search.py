@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.progress import stage
+from ..core.progress import checkpoint, stage
 from ..core.ties import descending, first_best
 from ..measures.linear import linear_rule
 from ..measures.voting import NOTHING, Vote
@@ -16,6 +16,9 @@ FEW_CASES = 60  # the steadying terms fade beyond this many
 _FIRST_ROUND, _ALL_ROUNDS, _LINEAR = 0.3, 0.7, 1.0  # their weights
 _FIRST_SHARPNESS, _BLUNTING = 1 / 0.6, 0.25  # neighborhoods widen as picks are added
 _SHARPNESSES = 2.0 ** np.arange(-3, 2.5, 0.5)  # of which the best measures a set of picks
+_N_RESCORED = 6  # front runners, which also get the sharpness that suits the earlier picks
+_N_OPENING = 10  # the picks that may be reordered
+_SURPRISE, _CLEAR_LEAD = 0.03, 0.005  # shares of the target
 _NEAR_COPY = 0.99  # a correlation
 
 
@@ -27,6 +30,7 @@ class Round(NamedTuple):
     merits: np.ndarray  # what decided
     gains: np.ndarray  # the share of the target that each column would add
     explained: float  # by the picks so far, with this one
+    is_copy: bool  # nearly, of an earlier pick; such columns come last
 
 
 class Offer(NamedTuple):
@@ -63,12 +67,15 @@ class Search:
         cases = shortlist.cases
         self.shortlist, self.forced = shortlist, shortlist.places(forced)
         self.rounds: list[Round] = []
+        self.plan = self.forced  # the first picks, where they are already decided
         self.n_cases = Truth.of(cases).n_effective(balance=0)
         self._vote, self._rule = Vote(shortlist.points, cases), linear_rule(shortlist.lines, cases)
         self._pairs = [shortlist.places(pair) for pair in pairs]
         self._is_copy = np.zeros(len(shortlist.columns), bool)
         self._by_vote = self._by_rule = 0.0  # what each explains with the picks so far
         self._best_sharpness = int(np.searchsorted(_SHARPNESSES, _FIRST_SHARPNESS))
+        self._measured: dict[tuple[int, int], float] = {}  # this round, by column and sharpness
+        self._doubt = min(1, FEW_CASES / self.n_cases)
         self._vote_gains: list[np.ndarray] = []
 
     @property
@@ -81,8 +88,25 @@ class Search:
         for step in range(n_steps):
             with stage(step / n_steps, (step + 1) / n_steps):
                 offer, position = self.offer(), len(self.rounds)
-                is_forced = position < len(self.forced)
-                self.take(self.forced[position] if is_forced else offer.best, offer)
+                self.take(self.plan[position] if position < len(self.plan) else offer.best, offer)
+
+    def reconsidered(self) -> list[int]:
+        """The picks, reordered from the last one back: an early pick may have become needless."""
+        left = [round_.pick for round_ in self.rounds if not round_.is_copy]
+        dropped, n_forced = self.picks[len(left) :][::-1], len(self.forced)
+        while len(left) > n_forced + 1:
+            checkpoint(len(dropped) / len(self.rounds))
+            sharpness, free = sharpness_for(len(left) - 2), left[n_forced:]
+            without = np.array(
+                [
+                    self._vote.explained([p for p in left if p != pick], [NOTHING], sharpness)[0]
+                    for pick in free
+                ]
+            )
+            without -= self._doubt * _ALL_ROUNDS * self._vote_gains[0][free]
+            without[-1] += _CLEAR_LEAD
+            dropped.append(left.pop(n_forced + first_best(without)))
+        return left + dropped[::-1]
 
     def evidence(self, before: float, after: float) -> float:
         """The log of the likelihood ratio, for a rise in the share of the target explained."""
@@ -97,7 +121,7 @@ class Search:
         explained = self._vote.explained(picks, [NOTHING, *left], sharpness)
         gains, linear_gains = np.full(count, np.nan), self._rule.gains()
         gains[left] = explained[1:] - explained[0]
-        self._vote_gains.append(gains)
+        self._vote_gains.append(gains.copy())
         if self._by_rule > max(0.0, self._by_vote):  # the target seems to follow trends
             gains = (gains + linear_gains) / 2
         merits, partners = gains.copy(), {}
@@ -107,30 +131,45 @@ class Search:
                 together = self._vote.explained([*picks, first], [second], sharpness)[0]
                 if (half := (together - explained[0]) / 2) > merits[first]:
                     merits[first], partners[first] = half, second
-        fresh = left[~self._is_copy[left]]
-        merits = self._steadied(merits, linear_gains)
-        return Offer(merits, gains, linear_gains, partners, fresh if len(fresh) else left)
+        copies = left[self._is_copy[left]]
+        choices = np.setdiff1d(left, copies) if len(copies) < len(left) else left
+        steady = self._steadying(linear_gains)
+        leaders = choices[descending((merits + steady)[choices])[:_N_RESCORED]]
+        at_best = self._rescored(picks, leaders)
+        merits[leaders] += np.maximum(at_best - explained[0] - self._vote_gains[-1][leaders], 0)
+        merits = (merits + steady) / (1 + self._doubt * (_FIRST_ROUND + _ALL_ROUNDS + _LINEAR))
+        merits[copies] = gains[copies] = 0  # a copy only gives its original more weight
+        return Offer(merits, gains, linear_gains, partners, choices)
 
-    def _steadied(self, merits: np.ndarray, linear_gains: np.ndarray) -> np.ndarray:
+    def _rescored(self, picks: list[int], leaders: np.ndarray) -> np.ndarray:
+        """What the picks explain with each leader, at the best of the nearest sharpnesses."""
+        nearest = range(max(0, self._best_sharpness - 1), self._best_sharpness + 2)
+        self._measured, best = {}, np.full(len(leaders), -np.inf)
+        for index in nearest[: len(_SHARPNESSES) - nearest.start]:
+            explained = self._vote.explained(picks, leaders, _SHARPNESSES[index])
+            self._measured |= {(c, index): e for c, e in zip(leaders, explained, strict=True)}
+            best = np.maximum(best, explained)
+        return best
+
+    def _steadying(self, linear_gains: np.ndarray) -> np.ndarray:
         """With few cases one round's winner is largely luck, so other evidence joins in."""
-        steady = (
+        return self._doubt * (
             _FIRST_ROUND * self._vote_gains[0]
             + _ALL_ROUNDS * np.mean(self._vote_gains, axis=0)
             + _LINEAR * linear_gains
         )
-        weight = min(1, FEW_CASES / self.n_cases)
-        return (merits + weight * steady) / (1 + weight * (_FIRST_ROUND + _ALL_ROUNDS + _LINEAR))
 
     def take(self, pick: int, offer: Offer) -> None:
+        is_copy = bool(self._is_copy[pick]) and pick not in self.forced
         self._rule.add(pick)
         self._is_copy |= self.shortlist.resemblance(pick) >= _NEAR_COPY
         # The rule is scored on the rows that it was fitted to, so it pays for each estimate.
         optimism = self._rule.n_estimates / (self.n_cases * self._vote.uncertainty)
         self._by_rule += offer.linear_gains[pick] - optimism
         self._by_vote = self._vote_at_best([*self.picks, pick])
-        explained = float(max(self._by_vote, self._by_rule, 0))
+        explained = self.rounds[-1].explained if is_copy else max(self._by_vote, self._by_rule, 0.0)
         self.rounds.append(
-            Round(pick, offer.partners.get(pick), offer.merits, offer.gains, explained)
+            Round(pick, offer.partners.get(pick), offer.merits, offer.gains, explained, is_copy)
         )
 
     def _vote_at_best(self, picks: list[int]) -> float:
@@ -139,6 +178,8 @@ class Search:
         def explained(index: int) -> float:
             if not 0 <= index < len(_SHARPNESSES):
                 return -np.inf
+            if (picks[-1], index) in self._measured:
+                return self._measured[picks[-1], index]
             return self._vote.explained(picks, [NOTHING], _SHARPNESSES[index])[0]
 
         start = self._best_sharpness
@@ -149,3 +190,24 @@ class Search:
             if self._best_sharpness != start:
                 break
         return best
+
+
+def open_search(
+    shortlist: Shortlist, pairs: Sequence[tuple[int, int]], forced: tuple[int, ...]
+) -> Search:
+    """A search that has made its first picks.
+
+    If one adds clearly more than an earlier one did, they work together, and are put in order anew.
+    """
+    search = Search(shortlist, pairs, forced)
+    with stage(0, 0.7):
+        search.extend(len(forced) + _N_OPENING)
+    adds = np.diff([0, *(round_.explained for round_ in search.rounds)])[len(forced) :]
+    if not np.any(adds - np.minimum.accumulate(adds) > _SURPRISE):
+        return search
+    with stage(0.7, 1):
+        plan = search.reconsidered()
+    if plan != search.picks:
+        search = Search(shortlist, pairs, forced)
+        search.plan = plan
+    return search

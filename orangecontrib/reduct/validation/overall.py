@@ -13,6 +13,7 @@ from .truth import Truth
 N_SHUFFLES = 199
 _MOST_ROWS, _MOST_CONTRASTS = 1000, 10
 _MOST_PRODUCTS = 1e10  # rows x rows x columns
+_CATEGORY_WIDTH = 4  # each category is made a dense column, which costs memory too
 
 
 def overall_p_value(cases: Columns) -> float:
@@ -20,7 +21,7 @@ def overall_p_value(cases: Columns) -> float:
 
     The cases come from `as_cases`, and a group is shuffled as a whole.
     """
-    width = cases.matrix.size / cases.n_rows
+    width = cases.matrix.size / cases.n_rows + _CATEGORY_WIDTH * cases.n_levels.sum()
     count = min(_MOST_ROWS, int(np.sqrt(_MOST_PRODUCTS / max(1, width))))
     cases = cases.take_rows(spread_rows(cases, count))
     truth, weights = Truth.of(cases), cases.row_weights

@@ -8,13 +8,13 @@ import numpy as np
 from ...core.cases import as_cases
 from ...core.columns import Columns
 from ...core.dataset import Dataset
-from ...core.parameters import AUTO, SIZE, Allowed
+from ...core.parameters import AUTO, SIZE, Allowed, Limits
 from ...core.preparation import Prepared
 from ...core.progress import stage
 from ...validation.pairs import spread_rows
 from ..base import Selector
 from ..best_record import BestSelection
-from ..best_search import Search
+from ..best_search import Search, open_search
 from ..best_size import explains_beyond_luck, own_size, refine
 from ..refining import Learner, Referee, check_learner
 from ..screening import Screening, screen
@@ -22,7 +22,7 @@ from ..selection import Selection
 from ..shortlist import Shortlist, draw_pool, draw_shortlist
 from ..stand_ins import find_stand_ins
 
-MOST_ROWS = 2000  # that vote
+_FEWEST_VOTERS, _MOST_VOTERS = 1200, 4000  # to which a taller table is sampled down
 
 
 @dataclass(repr=False, eq=False)
@@ -58,6 +58,7 @@ class BestFeatures(Selector):
     title = "Best Features"
     citation = "a method of Orange3-Reduct"
     bins_numbers = False
+    limits = Limits(skips_zeros=True)
     allowed = {SIZE: Allowed(1, words=(AUTO,), whole=True)}
 
     n_features_to_select: int | str = AUTO
@@ -87,9 +88,10 @@ class BestFeatures(Selector):
             screening = screen(cases, table.usable)
         with stage(0.25, 0.3):
             pool, shortlist = _narrow_down(cases, screening, table.forced)
-            search = Search(shortlist, screening.pair_starts, table.forced)
+        with stage(0.3, 0.5):
+            search = open_search(shortlist, screening.pair_starts, table.forced)
         is_auto, beats_chance, size = self.n_features_to_select == AUTO, screening.beats_chance, 0
-        with stage(0.3, 0.7):
+        with stage(0.5, 0.75):
             if not beats_chance or (is_auto and self.learner is None):
                 size = own_size(search, screening.is_relevant, n_usable)
                 beats_chance = beats_chance or explains_beyond_luck(search, size, n_usable)
@@ -103,7 +105,7 @@ class BestFeatures(Selector):
         size = size if is_auto else int(self.n_features_to_select)
         size = min(max(size, len(table.forced)), n_usable)
         count = max(size, reach) + 1  # the last round tells what the others would add
-        with stage(0.7, 0.9):
+        with stage(0.75, 0.9):
             search.extend(count)
         with stage(0.9, 1):
             replacements = find_stand_ins(pool, shortlist.columns, search.rounds)
@@ -128,7 +130,9 @@ def _narrow_down(
     cases: Columns, screening: Screening, forced: tuple[int, ...]
 ) -> tuple[Shortlist, Shortlist]:
     """The columns among which stand-ins are sought, and the fewer from which picks are made."""
-    voters = cases.take_rows(spread_rows(cases, MOST_ROWS))
+    # Every pair of voters is compared, so this keeps the time in proportion to the rows.
+    n_voters = np.clip(25 * np.sqrt(cases.n_rows), _FEWEST_VOTERS, _MOST_VOTERS)
+    voters = cases.take_rows(spread_rows(cases, int(n_voters)))
     named = np.union1d(screening.paired, np.array(forced, int))
     pool = draw_pool(voters, screening.strongest, named)
     return pool, draw_shortlist(pool, screening.strongest, named, forced)
