@@ -4,122 +4,146 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle, pairwise
 from pathlib import Path
-from typing import Any
 
 from AnyQt.QtCore import Qt, QTimer
 from AnyQt.QtTest import QTest
+from Orange.data import Table
 
-from orangecontrib.reduct import FNDFI, RNRS, SAMBFC, FisherScore
+import orangecontrib.reduct as reduct
+from orangecontrib.reduct import FNDFI, RNRS, SAMBFC, BestFeatures, FisherScore
 from orangecontrib.reduct.preprocess import SelectFeatures
 from orangecontrib.reduct.widgets.owcompareselectors import OWCompareSelectors
 from orangecontrib.reduct.widgets.owneighborhoodexplorer import OWNeighborhoodExplorer
+from orangecontrib.reduct.widgets.tasks import warmup
 from tools.driver import Driver, driver_for
 from tools.headless import busy_threads, start_application, wait_until
 
 from .startup import discover
+from .stopwatch import Trial, measure, show_result
 from .tables import generated, load
-from .timing import duration, in_new_process, limit_row, seconds
+from .timing import best, duration, in_new_process, once, peak_megabytes, seconds, with_memory
 
-MAIN = (FisherScore, FNDFI, SAMBFC, RNRS)
-_ALL_AUTO = dict.fromkeys(["auto_n_features_to_select", "auto_delta", "auto_max_correlation"], True)
+HEADER = ["Work", "Measured"]
 Rows = Iterator[list[str]]
 
+# One selector for each widget; mRMR stands for Classic Selectors.
+_SELECTORS = ("BestFeatures", "RelevantFeatures", "FisherScore", "FNDFI", "SAMBFC", "RNRS", "MRMR")
+_COMPARED = (FisherScore, FNDFI, SAMBFC, RNRS)
+_CLASSROOM = ("wine", "wdbc", "sonar")
+_SECONDS_TO_CONNECT = 10
 
-def _time_and_longest_freeze(action: Callable[[], Any]) -> tuple[float, float]:
+
+def _results(folder: Path) -> Rows:
+    for selector in _SELECTORS:
+        trials = [Trial("widget and curve", selector, {}, load(folder, n)) for n in _CLASSROOM]
+        work = f"{trials[0].title}: result and curve on {' / '.join(_CLASSROOM)}"
+        yield [work, " / ".join(duration(measure(trial)) for trial in trials)]
+    for selector, names in (
+        ("BestFeatures", ("sonar", "wdbc", "leukemia")),
+        ("RNRS", ("sonar", "wdbc", "leukemia")),
+    ):
+        trials = [Trial("widget", selector, {}, load(folder, name)) for name in names]
+        work = f"{trials[0].title}: result on {' / '.join(names)}, with its own size"
+        yield [work, " / ".join(duration(measure(trial)) for trial in trials)]
+
+
+def fisher_on_dense(n_rows: int, n_features: int) -> tuple[float, ...]:
+    """The seconds and peak megabytes: up to the result, and then anew up to the curve."""
+    start_application()
+    driver_for(FisherScore).send(data=generated(200, 20))
+    table = generated(n_rows, n_features)
+    result = once(show_result, driver_for(FisherScore, show_curve=False), table), peak_megabytes()
+    _close_and_wait()
+    return *result, once(driver_for(FisherScore).send, data=table), peak_megabytes()
+
+
+def _dense_table() -> Rows:
+    measured = in_new_process(fisher_on_dense, 2000, 50_000)
+    work = "Fisher Score on 2,000 × 50,000, a table of 763 MiB"
+    yield [f"{work}: result", with_memory(*measured[:2])]
+    yield [f"{work}: result and curve", with_memory(*measured[2:])]
+
+
+def _compare(table: Table) -> float:
+    driver = Driver(OWCompareSelectors)
+    driver.send(preprocessor=[SelectFeatures(selector()) for selector in _COMPARED])
+    return once(driver.send, data=table)
+
+
+def _comparisons(folder: Path) -> Rows:
+    for name, table in (("colon", load(folder, "colon")), ("100,000 × 10", generated(100_000, 10))):
+        work = f"Compare Selectors: Fisher Score, FNDFI, SAMBFC and RNRS on {name}"
+        yield [work, duration(best(partial(_compare, table)))]
+
+
+def _longest_freeze(action: Callable[[], object]) -> float:
     ticks = [time.perf_counter()]
     timer = QTimer(interval=1, timeout=lambda: ticks.append(time.perf_counter()))
     timer.start()
     action()
     ticks.append(time.perf_counter())
     timer.stop()
-    return ticks[-1] - ticks[0], max(after - before for before, after in pairwise(ticks))
+    return max(after - before for before, after in pairwise(ticks))
 
 
-def first_result(index: int) -> tuple[float, float]:
-    start_application()
-    driver, table = driver_for(MAIN[index], show_curve=False), generated(200, 20)
-    return _time_and_longest_freeze(lambda: driver.send(data=table))
+def _browse(driver: Driver, table: Table) -> None:
+    """Show the result, sort it by five columns, filter it and click a row."""
+    features = driver.widget.explanation.table
+    driver.send(data=table)
+    for section in range(5):
+        features.view.horizontalHeader().setSortIndicator(section, Qt.DescendingOrder)
+        driver.wait()
+    features.filter.setText("x1")
+    features.view.selectRow(7)
+    driver.wait()
 
 
-def _first_results() -> Rows:
-    for index, selector in enumerate(MAIN):
-        with tempfile.TemporaryDirectory() as empty:
-            taken, freeze = in_new_process(
-                first_result, index, env=os.environ | {"NUMBA_CACHE_DIR": empty}
-            )
-        yield limit_row(
-            f"{selector.title}: the first result, compiling (longest freeze {duration(freeze)})",
-            taken,
-            8,
-        )
-
-
-def _results(folder: Path) -> Rows:
-    def slowest(work: str, names: str, limit: float, **settings: Any) -> list[str]:
-        times = {
-            f"{selector.title} on {name}": seconds(
-                driver_for(selector, **settings).send, data=load(folder, name)
-            )
-            for selector in MAIN
-            for name in names.split()
-        }
-        Driver.close_all()
-        worst = max(times, key=times.__getitem__)
-        return limit_row(f"{work} (slowest: {worst})", times[worst], limit)
-
-    yield slowest("Result on wine, wdbc and sonar", "wine wdbc sonar", 1, show_curve=False)
-    yield slowest("Result on leukemia", "leukemia", 3, show_curve=False)
-    yield slowest("Result and curve on sonar and wdbc", "sonar wdbc", 3)
-    yield slowest(
-        "Result with every Auto on, on sonar and wdbc",
-        "sonar wdbc",
-        5,
-        show_curve=False,
-        **_ALL_AUTO,
-    )
-    driver = Driver(OWCompareSelectors)
-    driver.send(preprocessor=[SelectFeatures(selector()) for selector in MAIN])
-    taken = seconds(driver.send, data=load(folder, "colon"))
-    yield limit_row("Compare Selectors: 4 selectors × 3 learners × 10 folds on colon", taken, 20)
-
-
-def _wide_table() -> Rows:
-    table = generated(60, 50_000)
-    for selector in MAIN:
+def _freezes() -> Rows:
+    wide = generated(60, 50_000)
+    cases = [(selector, "50,000 features", wide) for selector in (BestFeatures, *_COMPARED)]
+    cases.append((SAMBFC, "1,000 classes", generated(5000, 20, 1000)))
+    for selector, name, table in cases:
         driver = driver_for(selector, show_curve=selector is FisherScore)
-        features = driver.widget.explanation.table
-
-        def use(driver: Driver = driver, features: Any = features) -> None:
-            driver.send(data=table)
-            for section in range(5):
-                features.view.horizontalHeader().setSortIndicator(section, Qt.DescendingOrder)
-                driver.wait()
-            features.filter.setText("x1")
-            features.view.selectRow(7)
-            driver.wait()
-
-        freeze = _time_and_longest_freeze(use)[1]
-        yield limit_row(f"{selector.title}: longest freeze with 50,000 features", freeze, 0.2)
+        freeze = _longest_freeze(partial(_browse, driver, table))
+        yield [f"{selector.title}: longest freeze with {name}", duration(freeze)]
         Driver.close_all()
 
 
-def _cancelling() -> Rows:
-    times = []
-    for table in (generated(100_000, 50), generated(200, 50_000)):
-        for selector in MAIN[1:]:
+def _wait_for_threads() -> None:
+    wait_until(lambda: not busy_threads())
+
+
+def _close_and_wait() -> None:
+    Driver.close_all()
+    _wait_for_threads()
+
+
+def _cancel_curve(driver: Driver, table: Table) -> float:
+    show_result(driver, table)
+    QTest.qWait(200)
+    if not driver.widget.assessor.curve_job.is_running:
+        raise RuntimeError(f"{driver.widget.name} finished its curve too soon to be cancelled.")
+    return once(driver.widget.cancel_button.click) + once(_wait_for_threads)
+
+
+def _stopping() -> Rows:
+    for n_rows, n_features in ((100_000, 50), (200, 50_000)):
+        table, shape = generated(n_rows, n_features), f"{n_rows:,} × {n_features:,}"
+        times = []
+        for selector in (BestFeatures, FNDFI, SAMBFC, RNRS):
             driver_for(selector).start(data=table)
-            QTest.qWait(300)
-            start = time.perf_counter()
-            Driver.close_all()
-            wait_until(lambda: not busy_threads())
-            times.append(time.perf_counter() - start)
-    yield limit_row(
-        "From closing a busy widget to the last thread's end, on the two largest tables",
-        max(times),
-        0.5,
-    )
+            QTest.qWait(200)
+            times.append(once(_close_and_wait))
+        work = f"From closing a busy widget to the last thread's end, {shape}"
+        yield [work, duration(max(times))]
+    for n_rows, n_features in ((10_000, 20), (200, 5000)):
+        table, shape = generated(n_rows, n_features), f"{n_rows:,} × {n_features:,}"
+        times = [_cancel_curve(driver_for(selector), table) for selector in (BestFeatures, FNDFI)]
+        work = f"From Cancel during the curve to the last thread's end, {shape}"
+        yield [work, duration(max(times))]
 
 
 def _explorer() -> Rows:
@@ -130,26 +154,53 @@ def _explorer() -> Rows:
         slider.setValue(next(positions))
         driver.wait()
 
-    yield limit_row(
-        "Neighborhood Explorer: one move of the slider, 5,000 points", seconds(move), 0.1
-    )
+    yield ["Neighborhood Explorer: one move of the slider, 5,000 points", duration(seconds(move))]
+
+
+def first_result(selector: str, delay: float) -> tuple[float]:
+    """The seconds to the result, if the data arrives this long after the widget is placed."""
+    start_application()
+    warmup.enabled = True
+    table, driver = generated(200, 20), driver_for(getattr(reduct, selector))
+    arrival = time.perf_counter() + delay
+    wait_until(lambda: time.perf_counter() >= arrival)
+    show_result(driver, table)
+    return (time.perf_counter() - arrival,)
+
+
+def _with_empty_cache(selector: str, delay: float) -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        environment = os.environ | {"NUMBA_CACHE_DIR": empty}
+        return in_new_process(first_result, selector, delay, env=environment)[0]
+
+
+def _first_results() -> Rows:
+    for selector in ("BestFeatures", "RNRS"):
+        times = [_with_empty_cache(selector, delay) for delay in (0, _SECONDS_TO_CONNECT)]
+        work = (
+            f"{getattr(reduct, selector).title}: the first result after installing, with the data "
+            f"at once / {_SECONDS_TO_CONNECT} s after placing the widget"
+        )
+        yield [work, " / ".join(map(duration, times))]
 
 
 def _start_up() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         for work in ("the first", "every later"):  # the canvas caches what it has discovered
             (taken,) = in_new_process(discover, str(Path(folder) / "cache"))
-            yield limit_row(f"Time added to {work} start of the canvas", taken, 0.3)
+            yield [f"Time added to {work} start of the canvas", duration(taken)]
 
 
 def rows(folder: Path) -> Rows:
     for group in (
         _results(folder),
-        _wide_table(),
-        _cancelling(),
+        _dense_table(),
+        _comparisons(folder),
+        _freezes(),
+        _stopping(),
         _explorer(),
         _first_results(),
         _start_up(),
     ):
         yield from group
-        Driver.close_all()
+        _close_and_wait()

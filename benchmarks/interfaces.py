@@ -1,20 +1,18 @@
 """Every selector through the estimator, the preprocessor and the widget, on six kinds of table."""
 
-from collections.abc import Iterator
-from functools import cache, partial
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from Orange.data import Table
 from Orange.preprocess import score
 from sklearn.feature_selection import f_classif
 
 import orangecontrib.reduct as reduct
-from orangecontrib.reduct.preprocess import SelectFeatures
 from orangecontrib.reduct.selectors.base import Selector
-from tools.driver import Driver, driver_for
 
 from .scale import untuned
-from .tables import categorical_mask, generated
+from .stopwatch import Interface, Trial, fitting, measure
+from .tables import generated
 from .timing import megabytes, seconds
 
 SHAPES: dict[str, tuple] = {
@@ -25,25 +23,33 @@ SHAPES: dict[str, tuple] = {
     "Categorical": (2000, 100, 3, "categorical"),
     "Sparse, 1%": (500, 2000, 2, "sparse"),
 }
-HEADER = ["", *(f"{name} ({rows:,} × {columns:,})" for name, (rows, columns, *_) in SHAPES.items())]
-NAMES = [name for name in reduct.__all__ if issubclass(getattr(reduct, name), Selector)]
-_table = cache(lambda kind: generated(*SHAPES[kind]))
+SELECTORS = [name for name in reduct.__all__ if issubclass(getattr(reduct, name), Selector)]
+_INTERFACES: tuple[Interface, ...] = ("estimator", "preprocessor", "widget")
+
+
+def shape_name(kind: str) -> str:
+    n_rows, n_features, *_ = SHAPES[kind]
+    return f"{kind} ({n_rows:,} × {n_features:,})"
+
+
+@cache
+def shaped(kind: str) -> Table:
+    return generated(*SHAPES[kind])
+
+
+HEADER = ["", *map(shape_name, SHAPES)]
 
 
 def _milliseconds(*values: float) -> str:
     return " / ".join(f"{1000 * value:,.{int(value < 0.01)}f}" for value in values)
 
 
-def _cell(selector: Selector, driver: Driver, table: Table) -> str:
-    recipe = SelectFeatures(selector)
-    fit = partial(
-        selector.set_params(categorical_features=categorical_mask(table)).fit, table.X, table.Y
-    )
-    times = seconds(fit), seconds(recipe, table), seconds(driver.send, data=table)
-    return f"{_milliseconds(*times)} ({megabytes(fit):.0f})"
+def _cell(trial: Trial) -> str:
+    times = [measure(trial._replace(interface=interface)) for interface in _INTERFACES]
+    return f"{_milliseconds(*times)} ({megabytes(fitting(trial)):.0f})"
 
 
-def _peer_cell(scorer: Any, table: Table) -> str:
+def _peer_cell(scorer: Callable[[Table], object], table: Table) -> str:
     if table.is_sparse() and not getattr(scorer, "supports_sparse_data", True):
         return "not supported"
     try:
@@ -53,17 +59,15 @@ def _peer_cell(scorer: Any, table: Table) -> str:
 
 
 def rows() -> Iterator[list[str]]:
-    for selector in map(untuned, NAMES):
-        radius = (
-            {"radius": selector.radius, "auto_radius": False} if hasattr(selector, "radius") else {}
-        )
-        driver = driver_for(type(selector), show_curve=False, **radius)
-        yield [selector.title, *(_cell(selector, driver, _table(kind)) for kind in SHAPES)]
-        Driver.close_all()
+    for name in SELECTORS:
+        selector = untuned(name)
+        parameters = {"radius": selector.radius} if hasattr(selector, "radius") else {}
+        trials = [Trial("estimator", name, parameters, shaped(kind)) for kind in SHAPES]
+        yield [trials[0].title, *map(_cell, trials)]
     peers = {
         "scikit-learn `f_classif`": lambda table: f_classif(table.X, table.Y),
         "Orange's ANOVA": score.ANOVA(),
         "Orange's ReliefF": score.ReliefF(),
     }
     for name, scorer in peers.items():
-        yield [name, *(_peer_cell(scorer, _table(kind)) for kind in SHAPES)]
+        yield [name, *(_peer_cell(scorer, shaped(kind)) for kind in SHAPES)]

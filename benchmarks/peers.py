@@ -57,7 +57,7 @@ def _sambfc(folder: Path) -> Rows:
     for name in ("leukemia", "prostate", "colon", "madelon"):
         work, ours = f"SAMBFC, {name}", _fit(reduct.SAMBFC(), load(folder, name))
         codes, labels = caim_codes(load(folder, name))
-        for run in praznik.run(["miMatrix"], codes, labels, repeats=2).values():
+        for run in praznik.run(["miMatrix"], codes, labels, repeats=1).values():
             yield _row(work, ours, "praznik `miMatrix`", run.seconds)
         peer = partial(fast_select.calculate_mi_matrices, backend="cpu")
         theirs, _ = _run_once(peer, codes, labels)
@@ -66,7 +66,7 @@ def _sambfc(folder: Path) -> Rows:
         table = prepare(to_dataset(load(folder, name)), Rules())
         with threads(-1):
             ours = seconds(Information(table.columns).mean_uncertainty, table.usable)
-        for run in praznik.run(["miMatrix"], *caim_codes(load(folder, name)), repeats=2).values():
+        for run in praznik.run(["miMatrix"], *caim_codes(load(folder, name)), repeats=1).values():
             yield _row(f"SAMBFC's pairs, {name}", ours, "praznik `miMatrix`", run.seconds)
 
 
@@ -89,9 +89,12 @@ def _rough(folder: Path) -> Rows:
 
 
 def _fisher(folder: Path) -> Rows:
-    table = load(folder, "leukemia")
-    ours, theirs = _fit(reduct.FisherScore(), table), seconds(f_classif, table.X, table.Y)
-    yield _row("Fisher Score, leukemia", ours, "scikit-learn `f_classif`", theirs)
+    tables = {name: load(folder, name) for name in ("wine", "leukemia", "prostate", "madelon")}
+    tables |= {"100,000 × 20": generated(100_000, 20), "2,000 × 2,000": generated(2000, 2000)}
+    for name, table in tables.items():
+        ours, theirs = _fit(reduct.FisherScore(), table), seconds(f_classif, table.X, table.Y)
+        yield _row(f"Fisher Score, {name}", ours, "scikit-learn `f_classif`", theirs)
+    table = tables["leukemia"]
     ours = seconds(SelectFeatures(reduct.FisherScore()), table)
     theirs = seconds(SelectBestFeatures(score.ANOVA(), k=100), table)
     yield _row("Fisher Score's preprocessor, leukemia", ours, "Orange's ANOVA", theirs)

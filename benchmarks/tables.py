@@ -41,3 +41,14 @@ def caim_codes(table: Table) -> tuple[np.ndarray, np.ndarray]:
     columns = prepare(to_dataset(table), Rules()).columns
     codes = level_codes(group_levels(columns)[0], np.arange(columns.n_columns), columns.n_rows)
     return np.ascontiguousarray(codes.T, np.int32), columns.labels
+
+
+def coded(table: Table) -> Table:
+    """The table with its CAIM codes as categories."""
+    codes, labels = caim_codes(table)
+    features = [
+        DiscreteVariable(f"x{c}", [str(code) for code in range(highest + 1)])
+        for c, highest in enumerate(codes.max(axis=0))
+    ]
+    classes = DiscreteVariable("class", [f"c{k}" for k in range(labels.max() + 1)])
+    return Table.from_numpy(Domain(features, classes), codes.astype(float), labels)
