@@ -9,6 +9,7 @@ from .columns import Columns
 from .compiled import kernel
 from .notes import CONSTANT, EMPTY, FILL, FILLED, HIGH, LOW, POSTPONED, STATUS, USABLE
 
+_FARTHEST = 2**52  # whole numbers from here on are postponed like fractions
 _WIDEST_TABLE = 1024  # or the number of rows, if that is more
 
 
@@ -48,29 +49,33 @@ def _recode(
     for c in columns:
         column, stored_rows = values[starts[c] : starts[c + 1]], rows[starts[c] : starts[c + 1]]
         dense, n_missing, n_fractions = len(column) == len(masses), 0, 0
-        low, high = (np.inf, -np.inf) if dense else (0.0, 0.0)
-        for i in range(len(column)):
-            if abs(column[i]) <= LARGEST:
-                low, high = min(low, column[i]), max(high, column[i])
-                n_fractions += column[i] != np.floor(column[i])
-            else:
-                gaps[starts[c] + i] = True
-                n_missing += 1
+        low, high = (_FARTHEST, -_FARTHEST) if dense else (0, 0)
+        for i in range(len(column)):  # in integers and without branches, it runs on vectors
+            is_known = abs(column[i]) <= LARGEST
+            whole = int(column[i] if abs(column[i]) < _FARTHEST else 0.0)
+            low, high = (
+                min(low, whole if is_known else _FARTHEST),
+                max(high, whole if is_known else -_FARTHEST),
+            )
+            n_fractions += is_known & (whole != column[i])
+            n_missing += not is_known
         if n_fractions or high - low >= len(table):
             notes[c, STATUS] = POSTPONED
             continue
-        width, zeros = int(high - low) + 1 if high >= low else 0, all_mass
+        width, zeros = max(high - low + 1, 0), all_mass
         for slot in range(width):
             table[slot] = 0.0
         for i in range(len(column)):
-            mass = masses[i if dense else stored_rows[i]]
+            mass = masses[np.uint64(i if dense else stored_rows[i])]
             zeros -= mass
             if abs(column[i]) <= LARGEST:
-                table[int(column[i] - low)] += mass
+                table[np.uint64(int(column[i]) - low)] += mass
+            else:
+                gaps[starts[c] + i] = True
         if not dense:
-            table[int(-low)] += max(zeros, SLACK)
+            table[-low] += max(zeros, SLACK)
         # Zero comes first, so that the cells that a sparse matrix leaves out have the code 0.
-        found = 1 if low <= 0 <= high and table[int(-low)] > 0 else 0
+        found = 1 if low <= 0 <= high and table[-low] > 0 else 0
         mode, most = 0, 0.0
         for slot in range(width):
             if table[slot] > 0:
@@ -81,8 +86,9 @@ def _recode(
                 table[slot], raw[n_written + code] = code, slot + low
         n_written += found
         fill = 1 if found == 1 else mode  # with one category, only whether it is filled in can vary
-        for i in range(len(column)):
-            column[i] = table[int(column[i] - low)] if abs(column[i]) <= LARGEST else fill
+        if n_missing or low or found < width:  # or else the values are their own codes
+            for i in range(len(column)):
+                column[i] = table[int(column[i]) - low] if abs(column[i]) <= LARGEST else fill
         n_levels[c], notes[c, FILLED], notes[c, FILL] = found, n_missing, fill
         notes[c, STATUS] = EMPTY
         if found:

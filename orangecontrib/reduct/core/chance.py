@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaincc
 
+from .compiled import kernel
+
 _LEAST_SKEW = 1e-3
 _EVEN_SIZE = 5  # in a category much smaller than this, every pair counts the same
 
@@ -24,43 +26,70 @@ class Likeness(NamedTuple):
 class _Pairs(NamedTuple):
     """Two rows' likeness has mean 0 under chance."""
 
-    sums: np.ndarray  # per category, over its ordered pairs
+    sizes: np.ndarray  # columns x categories
+    sums: np.ndarray  # likewise, over a category's ordered pairs
     variance: float
     third_moment: float
 
 
-def _class_pairs(categories: np.ndarray, sizes: np.ndarray, labels: np.ndarray) -> _Pairs:
+@kernel()
+def _count_classmates(
+    codes: np.ndarray,
+    rows: np.ndarray,
+    class_starts: np.ndarray,
+    mates: np.ndarray,
+    sizes: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Sum the inverse of a class's share over each category's ordered pairs of that class.
+
+    `rows` are grouped by class. `mates` has a zero for each category, and is left so.
+    """
+    width = len(mates)
+    for c in range(len(codes)):
+        for label in range(len(class_starts) - 1):
+            first, size = class_starts[label], class_starts[label + 1] - class_starts[label]
+            inverse, few = len(rows) / size, size < width  # if few, visit only their categories
+            for i in range(size):
+                mates[np.uint32(codes[c, rows[np.uint64(first + i)]])] += 1
+            for i in range(size if few else width):
+                category = np.uint32(codes[c, rows[first + i]] if few else i)
+                count, mates[category] = mates[category], 0
+                sizes[c, category] += count
+                sums[c, category] += count * (count - 1) * inverse
+
+
+def _class_pairs(codes: np.ndarray, width: int, labels: np.ndarray) -> _Pairs:
     """Rows of one class are alike by the inverse of its share, less 1, as in chi-squared."""
-    _, labels, class_sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    n_classes, inverse = len(class_sizes), len(labels) / class_sizes
-    cells = (categories * n_classes + labels).ravel()
-    if len(sizes) * n_classes <= 4 * len(cells):
-        counts = np.bincount(cells, minlength=len(sizes) * n_classes).reshape(-1, n_classes)
-        sums = (counts * (counts - 1.0)) @ inverse
-    else:  # most of that table would be empty
-        cells, counts = np.unique(cells, return_counts=True)
-        terms = counts * (counts - 1) * inverse[cells % n_classes]
-        sums = np.bincount(cells // n_classes, terms, len(sizes)).astype(float)
-    return _Pairs(sums - sizes * (sizes - 1), n_classes - 1, inverse.sum() - 3 * n_classes + 2)
+    rows, class_sizes = np.argsort(labels), np.unique(labels, return_counts=True)[1]
+    class_starts, n_classes = np.append(0, np.cumsum(class_sizes)), len(class_sizes)
+    sizes, sums = np.zeros((2, len(codes), width))
+    codes, mates = np.ascontiguousarray(codes, float), np.zeros(width, np.int64)
+    _count_classmates(codes, rows.astype(np.uint32), class_starts, mates, sizes, sums)
+    third_moment = np.sum(len(labels) / class_sizes) - 3 * n_classes + 2
+    return _Pairs(sizes, sums - sizes * (sizes - 1), n_classes - 1, third_moment)
 
 
-def _number_pairs(categories: np.ndarray, sizes: np.ndarray, target: np.ndarray) -> _Pairs:
+def _number_pairs(codes: np.ndarray, width: int, target: np.ndarray) -> _Pairs:
     """Two rows are alike by the product of their standard scores."""
+    cells = (codes.astype(np.int64) + width * np.arange(len(codes))[:, None]).ravel()
+
+    def by_category(values: np.ndarray | None) -> np.ndarray:
+        return np.bincount(cells, values, len(codes) * width).reshape(-1, width).astype(float)
+
+    sizes = by_category(None)
     if np.ptp(target) == 0:
-        return _Pairs(np.zeros(len(sizes)), 0, 0)
+        return _Pairs(sizes, np.zeros_like(sizes), 0, 0)
     scores = (target - target.mean()) / target.std()
-    tiled, cells = np.tile(scores, len(categories)), categories.ravel()
-    sums = np.bincount(cells, tiled, len(sizes)) ** 2 - np.bincount(cells, tiled**2, len(sizes))
-    return _Pairs(sums, 1, float(np.mean(scores**3)) ** 2)
+    tiled = np.tile(scores, len(codes))
+    sums = by_category(tiled) ** 2 - by_category(tiled**2)
+    return _Pairs(sizes, sums, 1, float(np.mean(scores**3)) ** 2)
 
 
 def likeness(codes: np.ndarray, target: np.ndarray, is_numeric: bool) -> Likeness:
     """`codes` are columns x independent rows. A numeric target must be free of far outliers."""
-    n_columns, width = len(codes), int(codes.max()) + 1
-    categories = codes.astype(np.int64)
-    categories += width * np.arange(n_columns)[:, None]
-    sizes = np.bincount(categories.ravel(), minlength=n_columns * width).astype(float)
-    pairs = (_number_pairs if is_numeric else _class_pairs)(categories, sizes, target)
+    pairs = (_number_pairs if is_numeric else _class_pairs)(codes, int(codes.max()) + 1, target)
+    n_columns, sizes = len(codes), pairs.sizes
     n_pairs, weights = sizes * (sizes - 1), 1 / (sizes + _EVEN_SIZE)
     terms = [
         weights * pairs.sums,
@@ -68,7 +97,7 @@ def likeness(codes: np.ndarray, target: np.ndarray, is_numeric: bool) -> Likenes
         weights**2 * n_pairs * 2 * pairs.variance,
         weights**3 * n_pairs * (4 * pairs.third_moment + 8 * pairs.variance * (sizes - 2)),
     ]
-    totals = np.reshape(terms, (4, n_columns, width)).sum(axis=2)
+    totals = np.sum(terms, axis=2)
     has_pairs = totals[1] > 0
     observed, most, variance, third = totals[:, has_pairs]
     excess = observed + most / (len(target) - 1)

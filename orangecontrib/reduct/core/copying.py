@@ -6,19 +6,20 @@ from scipy import sparse
 from .compiled import kernel
 from .dataset import Matrix
 
-_TILE = 64  # rows, whose cells stay in cache while their columns are read in turn
+_TILE_ROWS, _TILE_COLUMNS = 16, 256  # a tile stays in cache while its columns are read in turn
 
 
 @kernel()
 def _transpose(
     cells: np.ndarray, row_starts: np.ndarray, first: int, step: int, target: np.ndarray
 ) -> None:
-    for top in range(0, len(row_starts), _TILE):
-        tile = row_starts[top : top + _TILE]
-        for c in range(len(target)):
-            source, column = cells[(first + c) * step :], target[c, top : top + _TILE]
-            for i in range(len(tile)):
-                column[i] = source[tile[i]]
+    for left in range(0, len(target), _TILE_COLUMNS):
+        for top in range(0, len(row_starts), _TILE_ROWS):
+            bottom = min(top + _TILE_ROWS, len(row_starts))
+            for c in range(left, min(left + _TILE_COLUMNS, len(target))):
+                offset = np.uint64((first + c) * step)
+                for i in range(np.uint64(top), np.uint64(bottom)):
+                    target[np.uint64(c), i] = cells[offset + row_starts[i]]
 
 
 def start_copy(X: Matrix, rows: np.ndarray) -> np.ndarray | sparse.csr_array:

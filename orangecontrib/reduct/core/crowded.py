@@ -13,11 +13,12 @@ from .cases import find_cases
 from .chance import Likeness, likeness
 from .columns import BLOCK_CELLS, Columns
 from .keys import row_keys
-from .progress import checkpoint, spans
+from .progress import checkpoint, parallel_map, spans
 
 MOST_PLAIN_CATEGORIES = 7
 _CHANCE = 0.01
 _N_FOLDS = 5
+_CELL_WORK = 3
 _SHARES = 0.001, 0.99  # so that a category is neither wholly ignored nor wholly trusted
 
 
@@ -51,17 +52,19 @@ def _cases(columns: Columns) -> _Cases:
 
 
 def _test(columns: Columns, crowded: np.ndarray, cases: _Cases) -> Likeness:
-    tests = []
-    for span in spans(len(crowded), BLOCK_CELLS / columns.n_rows):
-        checkpoint()
+    def test(span: slice) -> list[Likeness]:
         block = columns.block(crowded[span]).take(cases.rows, axis=1)
         if cases.groups is None:
-            tests.append(likeness(block, cases.target, cases.is_numeric))
-            continue
+            return [likeness(block, cases.target, cases.is_numeric)]
+        tests = []
         for codes in block:  # a group counts once in each category
             firsts = np.unique(cases.groups * (codes.max() + 1) + codes, return_index=True)[1]
             tests.append(likeness(codes[None, firsts], cases.target[firsts], cases.is_numeric))
-    return Likeness(*np.concatenate(tests, axis=1))
+        return tests
+
+    blocks = spans(len(crowded), BLOCK_CELLS / columns.n_rows)
+    parts = parallel_map(test, blocks, _CELL_WORK * len(crowded) * columns.n_rows)
+    return Likeness(*np.concatenate([found for part in parts for found in part], axis=1))
 
 
 def _folds(categories: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -80,16 +83,23 @@ def _means(
 
 
 def _leading_classes(
-    categories: np.ndarray, labels: np.ndarray, n_categories: int, shares: np.ndarray
+    categories: np.ndarray, labels: np.ndarray, n_categories: int, kept: list[np.ndarray]
 ) -> np.ndarray:
-    """The class that each category holds most in excess; the commonest where it has no rows."""
-    cells, counts = np.unique(categories * len(shares) + labels, return_counts=True)
+    """Among each set of rows kept, the class that each category holds most in excess.
+
+    That is the commonest class where the category has no rows.
+    """
+    shares = np.bincount(labels) / len(labels)
+    cells, places = np.unique(categories * len(shares) + labels, return_inverse=True)
     owners, classes = np.divmod(cells, len(shares))
-    excess = counts - np.bincount(categories)[owners] * shares[classes]
-    order = np.lexsort([-excess, owners])
-    firsts = order[np.flatnonzero(np.diff(owners[order], prepend=-1))]
-    leaders = np.full(n_categories, shares.argmax())
-    leaders[owners[firsts]] = classes[firsts]
+    present, firsts, runs = np.unique(owners, return_index=True, return_inverse=True)
+    counts = np.array([np.bincount(places, rows, len(cells)) for rows in kept])
+    sizes = np.add.reduceat(counts, firsts, axis=1)
+    excess = np.where(counts > 0, counts - sizes[:, runs] * shares[classes], -np.inf)
+    leads = excess == np.maximum.reduceat(excess, firsts, axis=1)[:, runs]
+    first_leaders = np.minimum.reduceat(np.where(leads, classes, len(shares)), firsts, axis=1)
+    leaders = np.full((len(kept), n_categories), shares.argmax())
+    leaders[:, present] = np.where(sizes > 0, first_leaders, shares.argmax())
     return leaders
 
 
@@ -101,15 +111,15 @@ def _by_fold(
     The last category is one that no row has.
     """
     own, target, n_categories = categories[cases.rows], cases.target, categories.max() + 2
-    kept = [folds[cases.rows] != fold for fold in range(_N_FOLDS + 1)]
+    own_folds = folds[cases.rows]
+    kept = [own_folds != fold for fold in range(_N_FOLDS + 1)]
     if cases.is_numeric or target.max() == 1:
         doubt = 1 / np.clip(share, *_SHARES) - 1
         means = np.array(
             [_means(own[k], target[k], n_categories, target.mean(), doubt) for k in kept]
         )
         return (means - means.min()) / (np.ptp(means) or 1), 0
-    shares = np.bincount(target) / len(target)
-    leaders = np.array([_leading_classes(own[k], target[k], n_categories, shares) for k in kept])
+    leaders = _leading_classes(own, target, n_categories, kept)
     levels, distinct = pd.factorize(leaders[::-1].ravel())  # category 0 keeps the code 0
     return levels.reshape(leaders.shape)[::-1].astype(float), len(distinct)
 

@@ -39,15 +39,25 @@ def _add_keys(
         is_full, one = len(column) == len(order), np.uint64(1)
         blank = _hash(background[c], one)
         salt = blank * total
-        for i in range(len(column)):
-            salt += (_hash(column[i], one) - blank) * counts[i if is_full else places[i]]
+        if is_full:  # loops of their own, which run on vectors
+            for i in range(len(column)):
+                salt += (_hash(column[i], one) - blank) * counts[i]
+        else:
+            for i in range(len(column)):
+                salt += (_hash(column[i], one) - blank) * counts[places[i]]
         blank, factor = _hash(background[c], salt), _mix_one(np.uint64(c + 1)) | one
         shared[0] += blank
         shared[1] += blank * factor
-        for i in range(len(column)):
-            row, cell = i if is_full else places[i], _hash(column[i], salt) - blank
-            order[row] += cell
-            identity[row] += cell * factor
+        if is_full:
+            for i in range(len(column)):
+                cell = _hash(column[i], salt) - blank
+                order[i] += cell
+                identity[i] += cell * factor
+        else:
+            for i in range(len(column)):
+                cell = _hash(column[i], salt) - blank
+                order[places[i]] += cell
+                identity[places[i]] += cell * factor
     for row in range(len(order)):
         order[row] += shared[0]
         identity[row] += shared[1]

@@ -52,7 +52,7 @@ def _read_features(
     elif categorical_features is not None and _may_hold_text(X):
         names, frame = None, pd.DataFrame(X).infer_objects().add_prefix("x")
     else:
-        values = numeric_matrix(X)
+        values = X if _is_plain_matrix(X) else numeric_matrix(X)
         return Dataset(values, y, declared_categorical(categorical_features, values.shape[1], None))
     categorical = declared_categorical(categorical_features, frame.shape[1], names)
     values, texts, dates = _encode(frame, categorical)
@@ -98,6 +98,11 @@ def _is_category(y: ArrayLike) -> bool:
     return isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
 
 
+def _is_plain_matrix(X: ArrayLike) -> bool:
+    """scikit-learn would accept it as it is, after a sixth of a small fit's time."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and is_number(X.dtype)
+
+
 def _may_hold_text(X: ArrayLike) -> bool:
     return isinstance(X, list) or (isinstance(X, np.ndarray) and X.dtype.kind in "OUS")
 
@@ -128,11 +133,17 @@ def column_indices(
     parameter: str, chosen: ColumnChoice, n_columns: int, names: Sequence[str] | None
 ) -> tuple[int, ...]:
     """The columns that a parameter gives as a mask, indices or names, in the order given."""
+    return tuple(dict.fromkeys(_indices(parameter, chosen, n_columns, names).tolist()))
+
+
+def _indices(
+    parameter: str, chosen: ColumnChoice, n_columns: int, names: Sequence[str] | None
+) -> np.ndarray:
     if chosen is None:
-        return ()
+        return np.empty(0, int)
     given = np.array(sorted(chosen) if isinstance(chosen, Set) else chosen, ndmin=1)
     if not given.size:
-        return ()
+        return np.empty(0, int)
     if given.dtype.kind in "OU":
         places = {name: place for place, name in enumerate(names or [])}
         absent = [str(name) for name in given if name not in places]
@@ -141,22 +152,22 @@ def column_indices(
                 f"{parameter} names {listed(absent, len(absent))}, which X does not "
                 "have. Use the column names of a DataFrame, or indices."
             )
-        return tuple(dict.fromkeys(places[name] for name in given))
+        return np.array([places[name] for name in given])
     if given.dtype.kind == "b" and given.shape == (n_columns,):
-        return tuple(np.flatnonzero(given).tolist())
+        return np.flatnonzero(given)
     if given.dtype.kind not in "iu" or given.min() < -n_columns or given.max() >= n_columns:
         raise ValueError(
             f"{parameter} must be column names, indices below {n_columns}, "
             f"or a mask of {n_columns} booleans."
         )
-    return tuple(dict.fromkeys((given % n_columns).tolist()))
+    return given % n_columns
 
 
 def declared_categorical(
     features: ColumnChoice, n_columns: int, names: Sequence[str] | None
 ) -> np.ndarray:
     mask = np.zeros(n_columns, bool)
-    mask[list(column_indices("categorical_features", features, n_columns, names))] = True
+    mask[_indices("categorical_features", features, n_columns, names)] = True
     return mask
 
 

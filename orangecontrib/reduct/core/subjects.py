@@ -54,8 +54,13 @@ def _names_subjects(name: str) -> bool:
 
 
 def _codes(values: np.ndarray) -> np.ndarray:
-    codes, distinct = pd.factorize(values, sort=values.dtype.kind == "f")
-    return np.where(codes < 0, len(distinct) + np.arange(len(codes)), codes)
+    """Numbers get their codes in order, and each unknown value gets one of its own."""
+    codes, distinct = pd.factorize(values)
+    is_unknown = codes < 0
+    if values.dtype.kind == "f" and len(distinct):  # pandas takes far longer to sort them
+        codes = distinct.argsort().argsort()[codes]
+    codes[is_unknown] = len(distinct) + np.flatnonzero(is_unknown)
+    return codes
 
 
 def _stems(names: np.ndarray) -> Iterator[np.ndarray]:
@@ -141,40 +146,40 @@ def _is_worth_a_look(candidate: _Candidate, columns: Columns) -> bool:
     """A quick test, which spares most tables the search for neighbors."""
     if candidate.is_declared:
         return True
-    if (agreement := _agreement(candidate.codes, columns.labels)) < _SOME_AGREEMENT:
+    if (agreement := _agreement(candidate.codes, columns)) < _SOME_AGREEMENT:
         return False
     if agreement >= _FULL_AGREEMENT or columns.n_levels[candidate.feature]:
         return True
     # Along a measurement the target changes slowly, so merging near values loses little.
-    return _agreement(candidate.codes // 4, columns.labels) < 0.6 * agreement
+    return _agreement(candidate.codes // 4, columns) < 0.6 * agreement
 
 
 def _could_be_subjects(candidate: _Candidate, n_classes: int) -> bool:
-    sizes = np.bincount(candidate.codes)
+    sizes, n_rows = np.bincount(candidate.codes), len(candidate.codes)
     is_named = _names_subjects(candidate.source.columns[0]) or candidate.source.kind == "stem"
     least = _LEAST_GROUPS_IF_NAMED if is_named else _LEAST_GROUPS
-    n_groups = sizes.sum() ** 2 / np.sum(sizes.astype(float) ** 2)  # a few large ones are few
-    n_repeats = sizes.sum() - np.count_nonzero(sizes)
-    return n_groups >= max(least - 0.5, _GROUPS_PER_CLASS * n_classes) and n_repeats >= max(
-        5, sizes.sum() / 50
-    )
+    n_groups = n_rows**2 / int(sizes @ sizes)  # a few large ones are few
+    has_repeats = n_rows - np.count_nonzero(sizes) >= max(5, n_rows / 50)
+    return has_repeats and n_groups >= max(least - 0.5, _GROUPS_PER_CLASS * n_classes)
 
 
-def _agreement(codes: np.ndarray, labels: np.ndarray) -> float:
+def _agreement(codes: np.ndarray, columns: Columns) -> float:
     """How much more often than by chance two rows of a group share a class; 0 if that is luck."""
-    pairs = pd.factorize(codes.astype(np.int64) * (labels.max() + 1) + labels)[0]
-    sizes = np.bincount(codes)[codes]
-    paired = sizes > 1
-    if not paired.any():
+    sizes, shares = np.bincount(codes), np.diff(columns.class_starts) / columns.n_rows
+    if not (n_paired := len(codes) - np.count_nonzero(sizes == 1)):
         return 0.0
-    shares = np.bincount(labels) / len(labels)
-    chance = np.sum(shares**2)
-    alike = (np.bincount(pairs)[pairs] - 1)[paired] / (sizes[paired] - 1)
+    # Each run of equal cells is one class within one group.
+    cells = np.sort(codes * len(shares) + columns.labels)
+    bounds = np.flatnonzero(np.concatenate([[True], cells[1:] != cells[:-1], [True]]))
+    counts, (groups, labels) = bounds[1:] - bounds[:-1], np.divmod(cells[bounds[:-1]], len(shares))
+    per_mate = (sizes > 1) / np.maximum(sizes - 1, 1)
+    alike = (counts * (counts - 1)) @ per_mate[groups] / n_paired
     # Centred on the class shares, so that a group of the common class is little evidence.
-    excess = alike - 2 * shares[labels[paired]] + chance
-    agreement = excess.mean() / (1 - chance)
-    spread = np.sqrt(chance + chance**2 - 2 * np.sum(shares**3)) / (1 - chance)
-    error = spread * np.sqrt(2 * np.sum(1 / (sizes[paired] - 1))) / np.count_nonzero(paired)
+    expected = (counts * (sizes[groups] > 1)) @ shares[labels] / n_paired
+    chance = shares @ shares
+    agreement = (alike - 2 * expected + chance) / (1 - chance)
+    spread = np.sqrt(chance + chance**2 - 2 * (shares @ shares**2)) / (1 - chance)
+    error = spread * np.sqrt(2 * (sizes @ per_mate)) / n_paired
     return float(agreement) if agreement > _LIKELY * error else 0.0
 
 
@@ -281,9 +286,7 @@ def find_subjects(
     neighbors, found = _Neighbors(columns, keys), []
     for candidate in candidates:
         codes = candidate.codes[distinct]
-        signs = _Signs(
-            candidate, _agreement(codes, columns.labels), neighbors.closeness(candidate, codes)
-        )
+        signs = _Signs(candidate, _agreement(codes, columns), neighbors.closeness(candidate, codes))
         if _marks_subjects(signs):
             found.append(signs)
     return _choose(found) if found else nothing

@@ -41,7 +41,9 @@ def _look_measured(values: np.ndarray) -> bool:
 
 def class_codes(y: np.ndarray) -> np.ndarray:
     """0, 1, 2, ... in order of appearance, so that class names never matter; -1 where unknown."""
-    if y.dtype.kind in "fO":
+    if y.dtype.kind == "f":
+        y = np.where(np.isfinite(y), y, np.nan)
+    elif y.dtype == object:
         unknown = pd.isna(y)
         y = np.where(unknown, np.nan, y)
         y[(y == np.inf) | (y == -np.inf)] = np.nan
@@ -65,7 +67,8 @@ def labelled_rows(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
     y, weights = dataset.y, dataset.weights
     if not len(y):
         raise ValueError("The data has no rows. Check the filter or file that it comes from.")
-    is_known = np.isfinite(y) if dataset.numeric_target else class_codes(y) >= 0
+    classes = None if dataset.numeric_target else class_codes(y)
+    is_known = np.isfinite(y) if classes is None else classes >= 0
     if not is_known.any():
         what = "target value" if dataset.numeric_target else "class"
         raise ValueError(
@@ -75,7 +78,10 @@ def labelled_rows(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
     if not len(rows):
         raise ValueError("All row weights are zero. Give some rows a weight, or use no weights.")
     weights = take(weights, rows)
-    codes = bin_codes(y[rows], weights) if dataset.numeric_target else class_codes(y[rows])
+    if classes is None:
+        codes = bin_codes(y[rows], weights)
+    else:  # the rows without weight may have held a whole class
+        codes = classes[rows] if weights is None else class_codes(classes[rows])
     _check_classes(codes, weights, dataset.numeric_target)
     by_class = np.argsort(codes.astype(np.min_scalar_type(codes.max())), kind="stable")
     return rows[by_class], codes[by_class].astype(np.int32)
