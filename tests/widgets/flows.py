@@ -35,7 +35,9 @@ def write_files(folder):
     visits = _frame(
         random.normal(size=(30, 12))[patients] + random.normal(0, 0.1, (120, 12)), patients % 2
     )
+    xor = random.normal(size=(200, 4))
     frames = {
+        "Xor": _frame(xor, (xor[:, 0] * xor[:, 1] > 0).astype(int)),
         "Noise": noise,
         "Train": noise[:40],
         "Test": noise[40:],

@@ -105,18 +105,18 @@ def test_a_workflow(workflow, files, lines, expected):
 
 
 @pytest.mark.parametrize(
-    ("title", "output", "expected"),
+    ("title", "expected"),
     [
-        ("Best Features", "Features", "leak"),
-        ("Relevant Features", "Features", "leak"),
-        ("Compare Selectors", "Features", "consensus_leak"),
+        ("Best Features", "leak"),
+        ("Relevant Features", "leak"),
+        ("Compare Selectors", "consensus_leak"),
     ],
 )
-def test_every_widget_guards_its_lists(workflow, files, title, output, expected):
+def test_every_widget_guards_its_lists(workflow, files, title, expected):
     lines = f"""
         Signal > {title}
         Signal > Select Columns
-        {title}, {output} > Select Columns, Features
+        {title}, Features > Select Columns, Features
         Select Columns > Test and Score
     """
     wire(workflow, files, lines)
@@ -170,6 +170,31 @@ def test_a_saved_reduced_table_is_still_known(workflow, files):
     wire(workflow, files, lines)
     assert warnings_of(workflow, "FNDFI") == {"earlier_leak"}
     assert "Fisher Score has already used the target" in workflow["FNDFI"].notices.text()
+
+
+def test_a_choice_that_went_through_files_without_a_mark(workflow, files):
+    wire(workflow, files, WHOLE)
+    workflow.settle()
+    chosen = workflow["Fisher Score"].outcome.reduced.domain
+    for name in ("Train", "Test", "Fresh"):
+        Table(str(files / f"{name}.csv")).transform(chosen).save(str(files / f"Cut {name}.csv"))
+    wire(workflow, files, "Cut Train > Test and Score\nCut Test > Test and Score, Test Data")
+    choose(workflow, "TestOnTest")
+    assert warnings_of(workflow) == {"late_split"}
+    workflow.scheme.remove_link(workflow.scheme.links[-1])
+    wire(workflow, files, "Cut Fresh > Test and Score, Test Data")
+    assert warnings_of(workflow) == set()
+
+
+def test_the_pair_that_relevant_features_sends(workflow, files):
+    lines = """
+        Xor > Relevant Features
+        Xor > Select Columns
+        Relevant Features, Selected Pair > Select Columns, Features
+        Select Columns > Test and Score
+    """
+    wire(workflow, files, lines)
+    assert warnings_of(workflow, "Relevant Features") == {"leak"}
 
 
 def _steps(*steps):

@@ -105,8 +105,11 @@ def _read_ours(node: Node, widget: OWWidget) -> None:
     node.role = Role.SELECTOR
     if node.groups is None:
         node.groups = group_choice(widget.upstream)
-    if widget.outcome is not None and not widget.job.is_running:
-        node.studied, node.study = widget.outcome.bench.table, widget.outcome.bench.study
+    if (outcome := widget.outcome) is None or widget.job.is_running:
+        return
+    node.studied, node.study = outcome.bench.table, outcome.bench.study
+    if reduced_by(outcome.reduced) != reduced_by(node.studied):
+        node.reduced = outcome.reduced
 
 
 class Canvas:

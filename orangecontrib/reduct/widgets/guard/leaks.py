@@ -9,7 +9,7 @@ from ...preprocess import provenance
 from ...preprocess.fingerprints import labelled
 from ...preprocess.overlap import Overlap, overlap
 from ...preprocess.supervised import ENTROPY, is_cut_by_entropy
-from .workflow import Link, Node, Port, Role, Testing, remembered
+from .workflow import Link, Node, Outlet, Port, Role, Testing, Workflow, remembered
 
 _TABLES = (Port.DATA, Port.TEST_DATA, Port.TEMPLATE)
 _RECIPES = (Port.PREPROCESSOR, Port.LEARNER, Port.SCORER)
@@ -80,6 +80,25 @@ def choices_behind(link: Link) -> Iterator[Choice]:
             yield Choice(current.source.title, current, brings_rows)
         elif is_from_file and (name := shown_by(current.table)):
             yield Choice(name, current, brings_rows)
+
+
+@remembered
+def _have_same_features(first: Table, second: Table) -> bool:
+    ours, theirs = first.domain.attributes, second.domain.attributes
+    return len(ours) == len(theirs) and {v.name for v in ours} == {v.name for v in theirs}
+
+
+def link_copied_choices(workflow: Workflow) -> None:
+    """Add the link that a file, or the user's hand, has replaced, wherever a table has exactly the
+    features that the widget chose and nothing upstream has chosen them."""
+    own = workflow.own
+    if own.reduced is None:
+        return
+    for link in [link for node in workflow.nodes for link in node.into(Port.DATA)]:
+        is_alike = link.table is not None and _have_same_features(link.table, own.reduced)
+        if is_alike and not any(earlier.has_choice for earlier, _ in behind(link)):
+            output, maker = Outlet.REDUCED_DATA.value, link.source
+            maker.inputs.append(Link(own, output, maker, Port.TEMPLATE, own.reduced, True))
 
 
 def _as_read(link: Link) -> Table | None:

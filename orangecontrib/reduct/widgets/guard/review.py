@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from .belonging import Belongings
-from .leaks import Leak, gets_recipe, is_made_by, leaks_into, takes_part
+from .leaks import Leak, gets_recipe, is_made_by, leaks_into, link_copied_choices, takes_part
 from .rewiring import (
     combined,
     groups_of_chain,
@@ -20,6 +20,7 @@ class Review:
     """Its findings are `warnings` and `rewiring`."""
 
     def __init__(self, workflow: Workflow, belongings: Belongings) -> None:
+        link_copied_choices(workflow)
         self._nodes, self._own = workflow
         self._belongings = belongings
         self.warnings: Warnings = {}

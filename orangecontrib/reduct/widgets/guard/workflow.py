@@ -66,6 +66,7 @@ class Node:
     groups: GroupChoice = None  # the user's choice in one of our widgets
     studied: Table | None = None  # the data of a selector's last result
     study: Study | None = None  # of that data, with those groups
+    reduced: Table | None = None  # that data's kept features, if the target decided on them
 
     def into(self, *ports: Port) -> list["Link"]:
         return [link for link in self.inputs if link.port in ports]
