@@ -1,11 +1,8 @@
-"""Fill in docs/choosing.md: python -m benchmarks.guide FOLDER [SECTION ...]"""
+"""Fill in docs/accuracy.md: python -m benchmarks.guide FOLDER [SECTION ...]"""
 
 import sys
 from pathlib import Path
 
-import numpy as np
-from Orange.data import Table
-from Orange.preprocess.score import ReliefF
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -15,11 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 import orangecontrib.reduct as reduct
 from orangecontrib.reduct.core.dataset import Dataset
 
-from . import praznik
 from .accuracy import ALL_FEATURES, Columns, Record, Trial, picks, run_each
 from .pages import fill, markdown_table
 from .papers import CRITERIA
-from .tables import load
 
 SHAPES = {
     "Up to 60 features": ["wine", "heart", "wdbc", "sonar", "ionosphere"],
@@ -31,17 +26,24 @@ LEARNERS = {
     "SVM": make_pipeline(StandardScaler(), SVC()),
     "Tree": DecisionTreeClassifier(random_state=0),
 }
-_SEEDS = range(5)
+_SEEDS = range(2)
 _CHAINS = {
-    "**Fisher Score (150) → FNDFI**": [reduct.FisherScore(150), reduct.FNDFI()],
+    "Fisher Score (150) → FNDFI": [reduct.FisherScore(150), reduct.FNDFI()],
     **{
         selector.title: [selector()]
         for selector in (
-            reduct.FisherScore, reduct.FNDFI, reduct.SAMBFC, reduct.RNRS, *CRITERIA,
-            reduct.FCBF, reduct.CFS, reduct.DNRS, reduct.FRFS,
+            reduct.FisherScore,
+            reduct.FNDFI,
+            reduct.SAMBFC,
+            reduct.RNRS,
+            *CRITERIA,
+            reduct.FCBF,
+            reduct.CFS,
+            reduct.DNRS,
+            reduct.FRFS,
         )
     },
-}  # fmt: skip
+}
 _AUTOMATIC = {
     "Fisher Score, k = 100": reduct.FisherScore(),
     "Fisher Score, k Auto": reduct.FisherScore("auto"),
@@ -56,36 +58,21 @@ _AUTOMATIC = {
 
 
 def _first_picks(folder: Path, name: str, seed: int) -> list[Record]:
-    domain = load(folder, name).domain
-
     def choose(train: Dataset) -> dict[str, Columns]:
         orders = {method: picks(train, *chain) for method, chain in _CHAINS.items()}
-        outside = praznik.run([*praznik.CRITERIA, "DISR", "NJMIM"], train.X, train.y, k=10)
-        orders |= {
-            f"*praznik's {criterion}*": tuple(run.picks) for criterion, run in outside.items()
-        }
-        relief = ReliefF(random_state=0)(Table.from_numpy(domain, train.X, train.y))
-        orders["*Orange's ReliefF*"] = tuple(np.argsort(-relief))
         subsets = {f"{m}|{size}": order[:size] for m, order in orders.items() for size in (5, 10)}
         return subsets | {ALL_FEATURES: picks(train)}
 
     return Trial(folder, name, LEARNERS, 5, seed).inside_folds(choose)
 
 
-def _recipes(folder: Path) -> str:
+def _picks(folder: Path) -> str:
     names = [name for group in SHAPES.values() for name in group]
     records = run_each(_first_picks, [(folder, name, seed) for name in names for seed in _SEEDS])
     records["method"] = records.method.str.partition("|")[0]
     by_set = records.pivot_table("accuracy", "method", "set")
     groups = {"All 12 sets": names, **SHAPES}
-    by_seed = records.pivot_table("accuracy", "method", "seed")
-    best = by_seed[by_seed.index.str.match(r"\*\w")].mean(axis=1).idxmax()
-    leads = by_seed.loc[next(iter(_CHAINS))] - by_seed.loc[best]
-    lead = (
-        f"The recipe leads the best outside peer, {best}, by {leads.mean():.2f} points "
-        f"(from {leads.min():.1f} to {leads.max():.1f} over the repeats).\n\n"
-    )
-    return lead + markdown_table(
+    return markdown_table(
         ["", *groups],
         (
             [method, *(f"{by_set.loc[method, group].mean():.1f}" for group in groups.values())]
@@ -101,8 +88,8 @@ def _own_sizes(folder: Path, name: str, seed: int) -> list[Record]:
 
 
 def _auto(folder: Path) -> str:
-    names = sorted(path.name.partition(".")[0] for path in folder.glob("*.tab.xz"))
-    records = run_each(_own_sizes, [(folder, name, seed) for name in names for seed in _SEEDS[:2]])
+    names = [name for group in SHAPES.values() for name in group]
+    records = run_each(_own_sizes, [(folder, name, seed) for name in names for seed in _SEEDS])
     means = records.groupby("method", sort=False)[["accuracy", "size"]].mean()
     return markdown_table(
         ["", "Accuracy (%)", "Features"],
@@ -114,9 +101,9 @@ def _auto(folder: Path) -> str:
 
 
 def main(folder: str, *wanted: str) -> None:
-    sections = {"recipes": _recipes, "auto": _auto}
+    sections = {"picks": _picks, "auto": _auto}
     for name in wanted or sections:
-        fill("choosing.md", name, sections[name](Path(folder)))
+        fill("accuracy.md", name, sections[name](Path(folder)))
 
 
 if __name__ == "__main__":
