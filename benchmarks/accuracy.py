@@ -58,10 +58,14 @@ class Trial:
             self._score(learner, frozenset(subset), fold) for fold, subset in enumerate(subsets)
         ]
         return {
-            "set": self.name, "seed": self.seed,
-            "method": method, "protocol": protocol, "learner": learner,
-            "accuracy": 100 * np.mean(scores), "size": np.mean([len(subset) for subset in subsets]),
-        }  # fmt: skip
+            "set": self.name,
+            "seed": self.seed,
+            "method": method,
+            "protocol": protocol,
+            "learner": learner,
+            "accuracy": 100 * np.mean(scores),
+            "size": np.mean([len(subset) for subset in subsets]),
+        }
 
     def before_folds(self, method: str, candidates: Sequence[Columns]) -> list[Record]:
         """The papers' way: for each learner the best of these subsets, chosen from all rows."""

@@ -18,9 +18,15 @@ from orangecontrib.reduct.selectors.methods.fndfi import DELTAS
 from .accuracy import ALL_FEATURES, Columns, Record, Trial, picks
 
 CRITERIA = (
-    reduct.MIM, reduct.MIFS, reduct.NMIFS, reduct.MRMR,
-    reduct.JMI, reduct.JMIM, reduct.CMIM, reduct.IWFS,
-)  # fmt: skip
+    reduct.MIM,
+    reduct.MIFS,
+    reduct.NMIFS,
+    reduct.MRMR,
+    reduct.JMI,
+    reduct.JMIM,
+    reduct.CMIM,
+    reduct.IWFS,
+)
 GENES_KEPT = {"colon": 100, "prostate": 50, "leukemia": 150}
 _CART = DecisionTreeClassifier(min_samples_split=10, random_state=0)  # MATLAB's least parent size
 _MOST_PICKS = 90

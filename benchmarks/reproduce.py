@@ -26,20 +26,25 @@ class Experiment(NamedTuple):
 
 EXPERIMENTS = [
     Experiment(
-        "fndfi-small", papers.fndfi, "wine heart wdbc sonar",
+        "fndfi-small",
+        papers.fndfi,
+        "wine heart wdbc sonar",
         {"1-NN": 90.80, "CART": 86.90, "Features": 8.7},
     ),
     Experiment(
-        "fndfi-genes", papers.fndfi, " ".join(papers.GENES_KEPT),
+        "fndfi-genes",
+        papers.fndfi,
+        " ".join(papers.GENES_KEPT),
         {"1-NN": 90.24, "CART": 88.20, "Features": 8.5},
     ),
     Experiment(
-        "sambfc", papers.sambfc,
+        "sambfc",
+        papers.sambfc,
         "madelon isolet optdigits colon_discrete lung_discrete yale warpar10p warppie10p",
         {_RANK: 0.7048},
     ),
     Experiment("rnrs", papers.rnrs, "wine ionosphere wdbc wpbc", {"SVM": 90.97, "Features": 10}),
-]  # fmt: skip
+]
 
 
 def _summarise(records: pd.DataFrame, ranked: bool) -> pd.DataFrame:

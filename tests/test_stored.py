@@ -2,19 +2,23 @@
 
 import ast
 import pickle
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from Orange.classification import NaiveBayesLearner
 from Orange.data import Table
+from Orange.data.table import DomainTransformationError
 
 from orangecontrib.reduct import RNRS
 from orangecontrib.reduct.preprocess import SelectFeatures, SelectingLearner
 from tools.driver import WIDGETS
 from tools.headless import Workflow
 
-STORED = sorted(Path(__file__).with_name("stored").glob("*.ows"))
+FOLDER = Path(__file__).with_name("stored")
+STORED = sorted(FOLDER.glob("*.ows"))
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
@@ -52,3 +56,22 @@ def test_a_saved_model_depends_on_one_name_of_ours():
     assert b"orangecontrib.reduct.preprocess.learner" in saved
     assert type(model).__name__ == "SelectedModel"
     assert {"model", "required", "always_known"} <= set(vars(model))
+
+
+@pytest.mark.parametrize(("name", "n_right"), [("naive-bayes-0.1", 139), ("built-in-knn-0.2", 144)])
+def test_a_stored_model_still_predicts(name, n_right):
+    model, iris = pickle.loads((FOLDER / f"{name}.pkcls").read_bytes()), Table("iris")
+    assert np.sum(model(iris) == iris.Y) == n_right
+    with pytest.raises(DomainTransformationError, match="lacks petal length"):
+        model(iris[:, :2])
+
+
+def test_the_built_in_model_is_saved_as_plain_data():
+    saved = (FOLDER / "built-in-knn-0.2.pkcls").read_bytes()
+    model = pickle.loads(saved)
+    model(Table("iris"))
+    modules = set(re.findall(rb"orangecontrib[a-z_.]+", pickle.dumps(model)))
+    assert modules == {
+        b"orangecontrib.reduct.preprocess.learner",
+        b"orangecontrib.reduct.preprocess.judge",
+    }

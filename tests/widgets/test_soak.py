@@ -105,9 +105,15 @@ class Soak:
 
     def step(self):
         actions = {
-            self.add: 8, self.delete: 4, self.swap_data: 8, self.connect: 8,
-            self.change_setting: 16, self.cancel: 2, self.show: 3, self.reopen: 0.6,
-        }  # fmt: skip
+            self.add: 8,
+            self.delete: 4,
+            self.swap_data: 8,
+            self.connect: 8,
+            self.change_setting: 16,
+            self.cancel: 2,
+            self.show: 3,
+            self.reopen: 0.6,
+        }
         (action,) = self.random.choices(list(actions), list(actions.values()))
         action(self.random.choice(titles)) if (titles := self.ours()) else self.add()
         QTest.qWait(self.random.choice([0, 1, 10, 30]))
