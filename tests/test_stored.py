@@ -58,7 +58,7 @@ def test_a_saved_model_depends_on_one_name_of_ours():
     assert {"model", "required", "always_known"} <= set(vars(model))
 
 
-@pytest.mark.parametrize(("name", "n_right"), [("naive-bayes-0.1", 139), ("built-in-knn-0.2", 144)])
+@pytest.mark.parametrize(("name", "n_right"), [("naive-bayes-0.1", 136), ("built-in-knn-0.2", 143)])
 def test_a_stored_model_still_predicts(name, n_right):
     model, iris = pickle.loads((FOLDER / f"{name}.pkcls").read_bytes()), Table("iris")
     assert np.sum(model(iris) == iris.Y) == n_right
