@@ -73,6 +73,9 @@ def samples_from_the_same_patient(flow):
     assert "patient" in flow["Fisher Score"].details.text()
     assert accuracy(flow["By sample"]) > 0.95
     assert accuracy(flow["By patient"]) < 0.8
+    flow["Fisher Score"].guard.rewire_button.click()
+    flow.settle()
+    assert accuracy(flow["By sample"]) == accuracy(flow["By patient"])
 
 
 def a_rare_class_and_a_giveaway(flow):

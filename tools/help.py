@@ -34,19 +34,26 @@ def page_name(widget_name: str) -> str:
     return widget_name.lower().replace(" ", "-")
 
 
+def _links(titles: dict[str, str]) -> str:
+    items = "".join(f'<li><a href="{name}">{title}</a></li>\n' for name, title in titles.items())
+    return f"<ul>\n{items}</ul>"
+
+
 def pages() -> dict[str, str]:
     """Each help file's text, by its name."""
-    markdown, found = MarkdownIt().enable("table"), {}
+    markdown, found, titles = MarkdownIt().enable("table"), {}, {}
     for source in sorted(SOURCES.glob("*.md")):
-        text = source.read_text(encoding="utf-8")
-        text = text.replace(f"../../{HELP.relative_to(ROOT).as_posix()}/", "").replace(
-            ".md)", ".html)"
-        )
-        title = text.splitlines()[0].removeprefix("# ")
-        found[f"{source.stem}.html"] = _PAGE.format(title=title, body=markdown.render(text))
-    # The canvas finds a widget's page by this list.
-    links = "".join(f'<li><a href="{page_name(w.name)}.html">{w.name}</a></li>\n' for w in WIDGETS)
-    body = f'<h1>Feature Selection</h1>\n<div id="widgets"><ul>\n{links}</ul></div>\n'
+        text = source.read_text(encoding="utf-8").replace(".md)", ".html)")
+        text = text.replace(".md#", ".html#")
+        text = text.replace(f"../../{HELP.relative_to(ROOT).as_posix()}/", "")
+        name = f"{source.stem}.html"
+        titles[name] = text.splitlines()[0].removeprefix("# ")
+        found[name] = _PAGE.format(title=titles[name], body=markdown.render(text))
+    widgets = {f"{page_name(widget.name)}.html": widget.name for widget in WIDGETS}
+    shared = {name: title for name, title in titles.items() if name not in widgets}
+    # The canvas finds a widget's page by the first list.
+    body = f'<h1>Feature Selection</h1>\n<div id="widgets">{_links(widgets)}</div>\n'
+    body += f"<h2>For all selectors</h2>\n{_links(shared)}\n"
     return found | {"index.html": _PAGE.format(title="Feature Selection", body=body)}
 
 

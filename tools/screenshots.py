@@ -45,15 +45,18 @@ def _staged(widget_type: type[OWWidget]) -> tuple[QWidget, list[QWidget]]:
 def numbered(widget_type: type[OWWidget]) -> QPixmap:
     widget, parts = _staged(widget_type)
     QTest.qWait(200)
-    image = widget.grab()
+    window, margin = widget.grab(), _BADGE + 4  # in the margins, the numbers hide nothing
+    image = QPixmap(window.width() + 2 * margin, window.height())
+    image.fill(Qt.white)
     with QPainter(image) as painter:
+        painter.drawPixmap(margin, 0, window)
         painter.setRenderHint(QPainter.Antialiasing)
         font = painter.font()
         font.setBold(True)
         painter.setFont(font)
         for number, part in enumerate(parts, 1):
-            corner = part.mapTo(widget, QPoint(part.width() - _BADGE - 4, -3))
-            badge = QRect(corner.x(), corner.y(), _BADGE, _BADGE)
+            left = 1 if widget.controlArea.isAncestorOf(part) else image.width() - _BADGE - 2
+            badge = QRect(left, part.mapTo(widget, QPoint()).y(), _BADGE, _BADGE)
             painter.setPen(Qt.white)
             painter.setBrush(QColor("#b00020"))
             painter.drawEllipse(badge)
@@ -67,7 +70,7 @@ def canvas() -> QPixmap:
     config.set_default(Config())
     window = MainWindow()
     window.set_widget_registry(WidgetRegistry(registry()))
-    window.resize(1200, 340)
+    window.resize(1600, 600)
     window.show()
     window.load_scheme(str(TUTORIALS / "10-first-steps.ows"))
     scheme = window.current_document().scheme()
@@ -76,7 +79,9 @@ def canvas() -> QPixmap:
     best.resize(best.first_size)
     best.show()
     QTest.qWait(1500)
-    top, bottom = window.grab(), best.grab()
+    workflow = window.current_document().view()
+    height = round(workflow.scene().itemsBoundingRect().bottom()) + 8
+    top, bottom = workflow.grab(QRect(0, 0, best.width(), height)), best.grab()
     image = QPixmap(top.width(), top.height() + bottom.height() + 8)
     image.fill(Qt.darkGray)
     with QPainter(image) as painter:

@@ -75,6 +75,13 @@ def test_a_numeric_target_is_cut_into_ranges():
     assert 0 < len(driver["boundary"]) < len(housing)
 
 
+def test_an_identifier_is_drawn_as_it_is():
+    X = np.column_stack([np.arange(1, 41), np.random.default_rng(0).normal(size=40)])
+    table = as_table(X, np.arange(40) % 2, ["id", "size"])
+    plane = Driver(OWNeighborhoodExplorer).send(data=table).outcome.plane
+    np.testing.assert_allclose(plane.points[0], plane.rows / 39)
+
+
 def test_awkward_tables_give_regions_or_a_message():
     driver = Driver(OWNeighborhoodExplorer)
     for name, case in CASES.items():

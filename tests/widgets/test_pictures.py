@@ -155,6 +155,18 @@ def test_export(widget_type, tmp_path):
     assert "<text" in (tmp_path / "a.svg").read_text(encoding="utf-8")
 
 
+def test_a_plot_that_was_never_shown_is_exported_with_room_for_its_labels():
+    driver = Driver(OWRNRS)
+    driver.widget.hide()
+    widget = driver.send(data=Table("iris"))
+    for plot in (widget.explanation.picture, widget.explanation.tuning_plot, widget.curve_plot):
+        assert plot.graph.items()
+        panel = plot.panels[0]
+        area, whole = panel.vb.sceneBoundingRect(), panel.sceneBoundingRect()
+        assert area.left() - whole.left() > 30
+        assert whole.bottom() - area.bottom() > 30
+
+
 @pytest.mark.parametrize("widget_type", WIDGETS)
 def test_a_title_bar_is_on_the_screen(widget_type):
     widget = Driver(widget_type).widget

@@ -58,7 +58,7 @@ LESSONS = [
         "accuracy, in the two tests. “By patient” uses Cross validation by feature.",
         result="Splitting by sample scores over 95%. Keeping each patient's samples together "
         "scores under 80%, and only that tells what to expect for a new patient.",
-        exercise="In Fisher Score, set “Keep together” to None. Which score is true?",
+        exercise="Read Fisher Score's warning. Press its Rewire button, and watch “By sample”.",
     ),
     Lesson(
         "36-a-rare-class-and-a-giveaway",

@@ -36,12 +36,14 @@ class Plane:
                 f"The data has {len(dataset.y):,} rows, and at most {MOST_ROWS:,} can be explored. "
                 "Take a sample with Data Sampler."
             )
-        table = prepare(dataset, Rules())
+        table = prepare(dataset, Rules(always_keep=(0, 1)))  # even an identifier is drawn
         self.columns, self.preparation = table.columns, table.record
         self.rows = labelled_rows(dataset)[0]  # each point's row in the dataset
         is_binned = dataset.numeric_target
         self.classes = self.columns.labels if is_binned else dataset.y[self.rows].astype(int)
         self.points = self.columns.block(slice(0, 2))
+        if not np.ptp(self.points, axis=1).any():
+            raise ValueError("Neither of the two features varies. Choose others.")
         self.ranges = self.preparation.notes[:, [LOW, HIGH]]
         self._centres, self._sorted = draw_centres(self.columns, None), SortedColumns(self.columns)
 

@@ -43,11 +43,11 @@ class BoxPlot(Canvas):
             panel.line([median] * 2, [row - 0.275, row + 0.275], color, 3)
             panel.dots([scale * overall.mean], [row], panel.ink, "d", 11)
             ends += [low, high]
-        caption = f"{metric.title} in each fold{unit}, over all learners: ◆ all folds"
+        caption = f"{metric.title}{unit}. Box: the single folds; ◆ all folds together"
         # From further off than the boxes are wide, the line for guessing would squeeze them.
         if not ends or min(abs(end - chance) for end in ends) < np.ptp(ends):
             panel.rule(chance, 90, GRAY, Qt.DotLine)
-            caption += ", ┊ guessing"
+            caption += "; dotted line: guessing"
             ends.append(chance)
         panel.label(x=caption)
         panel.rows([entry.name for entry in comparison.entries], width=240)

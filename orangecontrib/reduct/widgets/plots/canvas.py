@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QRectF, QSize, Qt
-from AnyQt.QtGui import QColor, QFont, QFontMetrics, QPalette, QResizeEvent
+from AnyQt.QtGui import QColor, QFont, QFontMetrics, QPainter, QPalette, QPixmap, QResizeEvent
 from AnyQt.QtWidgets import QApplication, QGraphicsScene
 from numpy.typing import ArrayLike
 from Orange.widgets.visualize.utils.plotutils import AxisItem, GraphicsView
@@ -216,8 +216,18 @@ class Canvas(GraphicsView):
             self.resize(self.size().expandedTo(QSize(260 * len(self.panels) + 200, 280)))
             self.resizeEvent(None)
         self._draw_if_stale()
-        self._layout.layout.activate()
+        # A hidden plot has no room for its labels yet: an axis measures them only when painted.
+        self._lay_out()
+        scrap = QPixmap(self.size())
+        with QPainter(scrap) as painter:
+            self.scene().render(painter)
+        self._lay_out()
         return self.scene()
+
+    def _lay_out(self) -> None:
+        for part in (self._layout, *self.panels):
+            part.layout.invalidate()
+            part.layout.activate()
 
     def redraw(self) -> None:
         self._stale = True

@@ -23,7 +23,7 @@ def _set_axes(panel: Panel, metric: Metric, last: int, values: np.ndarray) -> No
     panel.setXRange(1, last, padding=0.04)
     panel.setYRange(low, high, padding=0)
     sizes = MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(1, last)
-    scores = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high).round(12)
+    scores = np.round(MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high), 12)
     possible = scores >= 0 if is_error else scores <= perfect
     for side, ticks in (("bottom", sizes), ("left", scores[possible])):
         panel.getAxis(side).setTicks([[(at, f"{at + 0.0:,.10g}") for at in ticks]])
@@ -55,7 +55,7 @@ class CurvePlot(Canvas):
     def draw(self) -> None:
         panel, self.cut = self.panels[0], None
         if self.assessment is None or not (curve := self.assessment.curve).points:
-            panel.say(self._waiting)
+            panel.say(self._waiting if self.assessment is None else "No features to test")
             return
         metric, sizes = curve.folds.metric, np.array(list(curve.points))
         scale = 100 if metric.is_percentage else 1

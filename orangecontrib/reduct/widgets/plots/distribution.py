@@ -87,10 +87,11 @@ def _draw_trend(
         panel.say(TOO_EXTREME)
         return
     points = np.array([np.clip(xs, *x_range), np.clip(ys, *y_range)])
-    panel.dots(*points[:, :: 1 + len(xs) // _MOST_DOTS], faded(BLUE, 0.5), size=6)
+    shown = points[:, :: 1 + len(xs) // _MOST_DOTS]
+    panel.dots(shown[0], shown[1], faded(BLUE, 0.5), size=6)
     bins = bin_codes(xs, None)
     medians = np.transpose([np.median(points[:, bins == b], axis=1) for b in np.unique(bins)])
-    panel.line(*medians, panel.ink, 3)
+    panel.line(medians[0], medians[1], panel.ink, 3)
     set_axis(panel, "bottom", feature, *x_range)
     set_axis(panel, "left", target, *y_range)
 
@@ -101,7 +102,7 @@ def _draw_shares(
     """For each class, a dot in each category, sized by its share of the class."""
     counts = np.array([np.bincount(group.astype(int), minlength=len(names)) for group in groups])
     totals = counts.sum(axis=0)
-    n_shown = min(_MOST_CATEGORIES, np.count_nonzero(totals))
+    n_shown = min(_MOST_CATEGORIES, int(np.count_nonzero(totals)))
     shown = np.sort(np.argsort(-totals, kind="stable")[:n_shown])
     widest = min(44, 170 / len(codes), 280 / n_shown)
     for row, code in enumerate(codes):

@@ -91,7 +91,7 @@ class NeighborhoodPlot(Canvas):
             key.append(f'<span style="color:{color.name()}">{_GLYPHS[symbol]}</span> {name}')
         if len(key) > _MOST_CLASSES_IN_KEY:
             key = [*key[:_MOST_CLASSES_IN_KEY], "…"]
-        panel.set_heading("&nbsp; ".join(key))
+        panel.set_heading("&nbsp; ".join([*key, "(hollow: boundary)"]))
         panel.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.05)
         self.hover(self.point)
 
