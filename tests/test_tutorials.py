@@ -59,7 +59,7 @@ def which_features_are_real(flow):
     assert picks(flow["Real noise?"]) == []
     fisher = flow["Best noise"]
     assert fisher.assessment.curve.chosen[picks(fisher)[0]] > 5
-    assert fisher.chance_test.p_values[picks(fisher)[0]] > 0.1
+    assert fisher.assessor.chance_test.p_values[picks(fisher)[0]] > 0.1
 
 
 def leak_trap(flow):
@@ -81,7 +81,7 @@ def samples_from_the_same_patient(flow):
 def a_rare_class_and_a_giveaway(flow):
     given, without = flow["As given"], flow["Without the survey"]
     left = given.data.domain.class_var.values.index("left")
-    assert np.bincount(given.data.Y.astype(int))[left] == 0.04 * 2000
+    assert np.bincount(given.data.Y.astype(int))[left] == 0.04 * 1000
     assert given.leave_out_button.text() == "Leave Out exit survey"
     assert score(given) > 0.98
     assert set(picks(without)[:2]) == {"complaints", "months as a customer"}

@@ -97,7 +97,7 @@ def _patients(folder: Path) -> None:
 
 def _customers(folder: Path) -> None:
     """New customers who complain tend to leave, and only those who left fill in a survey."""
-    random, n_rows = np.random.default_rng(0), 2000
+    random, n_rows = np.random.default_rng(0), 1000
     months, complaints = random.integers(1, 73, n_rows), random.poisson(1, n_rows)
     unrest = 1.1 * complaints - months / 18 + random.logistic(size=n_rows)
     has_left = unrest > np.quantile(unrest, 0.96)

@@ -63,7 +63,7 @@ LESSONS = [
     Lesson(
         "36-a-rare-class-and-a-giveaway",
         "A Rare Class and a Giveaway",
-        story="Only 4% of 2,000 simulated customers left, so “nobody leaves” is 96% accurate. "
+        story="Only 4% of 1,000 simulated customers left, so “nobody leaves” is 96% accurate. "
         "One column, the exit survey, is only asked after a customer has left.",
         nodes=[
             data_file("simulated-customers", 0, 0.5),
