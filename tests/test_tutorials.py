@@ -59,7 +59,8 @@ def which_features_are_real(flow):
     assert picks(flow["Real noise?"]) == []
     fisher = flow["Best noise"]
     assert fisher.assessment.curve.chosen[picks(fisher)[0]] > 5
-    assert fisher.assessor.chance_test.p_values[picks(fisher)[0]] > 0.1
+    titles, winner = fisher.explanation.table.view.texts(fisher.outcome.selection.selected[:1])
+    assert winner[titles.index("Beats chance")].startswith("no")
 
 
 def leak_trap(flow):
