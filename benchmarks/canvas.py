@@ -22,7 +22,7 @@ from tools.driver import Driver, driver_for
 from tools.headless import busy_threads, start_application, wait_until
 
 from .startup import discover
-from .stopwatch import Trial, measure, show_result
+from .stopwatch import Trial, measure, show_result, time_widget
 from .tables import generated, load
 from .timing import best, duration, in_new_process, once, peak_megabytes, seconds, with_memory
 
@@ -41,13 +41,16 @@ def _results(folder: Path) -> Rows:
         trials = [Trial("widget and curve", selector, {}, load(folder, n)) for n in _CLASSROOM]
         work = f"{trials[0].title}: result and curve on {' / '.join(_CLASSROOM)}"
         yield [work, " / ".join(duration(measure(trial)) for trial in trials)]
-    for selector, names in (
-        ("BestFeatures", ("sonar", "wdbc", "leukemia")),
-        ("RNRS", ("sonar", "wdbc", "leukemia")),
-    ):
+    names = ("sonar", "wdbc", "leukemia")
+    for selector in ("BestFeatures", "RNRS"):
         trials = [Trial("widget", selector, {}, load(folder, name)) for name in names]
         work = f"{trials[0].title}: result on {' / '.join(names)}, with its own size"
         yield [work, " / ".join(duration(measure(trial)) for trial in trials)]
+    for method in (FNDFI, RNRS):
+        every_auto = {f"auto_{name}": True for name, rule in method.allowed.items() if rule.grid}
+        driver = driver_for(method, show_curve=False, **every_auto)
+        taken = best(partial(time_widget, driver, load(folder, "sonar"), waits_for_all=False))
+        yield [f"{method.title}: result on sonar, with every Auto on", duration(taken)]
 
 
 def fisher_on_dense(n_rows: int, n_features: int) -> tuple[float, ...]:
@@ -123,7 +126,7 @@ def _close_and_wait() -> None:
 
 def _cancel_curve(driver: Driver, table: Table) -> float:
     show_result(driver, table)
-    QTest.qWait(200)
+    QTest.qWait(50)
     if not driver.widget.assessor.curve_job.is_running:
         raise RuntimeError(f"{driver.widget.name} finished its curve too soon to be cancelled.")
     return once(driver.widget.cancel_button.click) + once(_wait_for_threads)

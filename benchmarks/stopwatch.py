@@ -40,7 +40,7 @@ def show_result(driver: Driver, table: Table) -> None:
     QCoreApplication.processEvents()
 
 
-def _time_widget(driver: Driver, table: Table, waits_for_all: bool) -> float:
+def time_widget(driver: Driver, table: Table, waits_for_all: bool) -> float:
     start = time.perf_counter()
     if waits_for_all:
         driver.send(data=table)
@@ -73,7 +73,7 @@ def timer(trial: Trial) -> Callable[[], float]:
     with_curve = trial.interface == "widget and curve"
     fixed = {f"auto_{name}": False for name in trial.parameters}
     driver = driver_for(selector_type, show_curve=with_curve, **trial.parameters, **fixed)
-    return partial(_time_widget, driver, trial.table, with_curve)
+    return partial(time_widget, driver, trial.table, with_curve)
 
 
 def measure(trial: Trial) -> float:

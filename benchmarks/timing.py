@@ -11,7 +11,7 @@ from typing import Any
 from numba.core import event
 
 _MOST_RUNS = 20
-_ENOUGH_SECONDS = 0.25
+_ENOUGH_SECONDS = 0.2
 
 
 def once(work: Callable[..., object], *arguments: object, **options: object) -> float:
@@ -21,7 +21,7 @@ def once(work: Callable[..., object], *arguments: object, **options: object) -> 
 
 
 def best(run: Callable[[], float]) -> float:
-    """The least time that `run` reports, in up to 20 runs or a quarter of a second.
+    """The least time that `run` reports, in up to 20 runs or a fifth of a second.
 
     A run that spends over a twentieth of its time compiling or loading kernels does not count.
     """
