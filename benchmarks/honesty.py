@@ -31,7 +31,7 @@ class Design(NamedTuple):
         if self.positive_share is None:
             y, target = random.normal(size=self.n_subjects), ContinuousVariable("outcome")
         else:
-            y = np.arange(self.n_subjects) < self.positive_share * self.n_subjects
+            y = 1.0 * (np.arange(self.n_subjects) < self.positive_share * self.n_subjects)
             target = DiscreteVariable("outcome", ("no", "yes"))
         X = 0.9 * random.normal(size=(self.n_subjects, N_FEATURES))
         X[:, :N_REAL] += effect * y[:, None]

@@ -41,11 +41,12 @@ def test_one_column(column, y):
         ((X.b > 0) & (X.e > -0.5), ["b", "e"]),
         (X.b + X.c - X.e > 0, ["b", "c", "e"]),
         ((5 + X.b) * (5 + X.e), ["b", "e"]),
+        ((X.b > 0) ^ (X.e > 0), ["b", "e"]),
     ],
-    ids=["a rule", "a sum", "a product"],
+    ids=["a rule", "a sum", "a product", "one or the other"],
 )
 def test_columns_that_define_the_target(y, names):
-    assert named(X, y) == names
+    assert named(X, y, BestFeatures(6)) == names
 
 
 @pytest.mark.parametrize("selector", [FisherScore(), FNDFI(), RNRS(), BestFeatures()], ids=repr)

@@ -27,7 +27,7 @@ from ..validation.splits import dealt_splits, sample
 from ..validation.truth import Prediction, Truth, joined
 
 _MOST_PICKS, _MOST_ROWS = 8, 1500
-_NEARLY_PERFECT = 0.98
+_NEAR, _NEARLY_PERFECT = 0.9, 0.98
 # The least lower bound on the score. Two or three columns of many fit a small table by luck.
 _LEAST_BOUND_ALONE, _LEAST_BOUND_TOGETHER = 0.85, 0.95
 _LEAST_R2_TOGETHER = 0.995
@@ -81,11 +81,9 @@ class _Rules:
         )
 
     def line(self) -> BaseEstimator:
-        return (
-            LinearRegression()
-            if self.truth.is_numeric
-            else LogisticRegression(C=1e4, max_iter=2000)
-        )
+        if self.truth.is_numeric:
+            return LinearRegression()
+        return LogisticRegression(C=1e4, max_iter=2000, tol=1e-3)
 
     def fit(
         self, model: BaseEstimator, subset: list[int], rows: np.ndarray | slice
@@ -97,8 +95,7 @@ class _Rules:
     def define_target(self, model: BaseEstimator, subset: list[int]) -> bool:
         X, is_alone = self.X[:, subset], len(subset) == 1
         least = _LEAST_R2_TOGETHER if self.truth.is_numeric and not is_alone else _NEARLY_PERFECT
-        fitted = Prediction(self.fit(model, subset, slice(None)).predict(X))
-        if self.metric.measure(self.truth, fitted)[0] < least:
+        if self._score(self.fit(model, subset, slice(None)), subset) < least:
             return False
         folds = Folds(self.truth, lambda truth: dealt_splits(truth, 5, 0), self.metric)
         found = [
@@ -109,28 +106,36 @@ class _Rules:
         bound = _LEAST_BOUND_ALONE if is_alone else _LEAST_BOUND_TOGETHER
         return estimate.mean >= least and estimate.interval[0] >= bound
 
+    def _score(self, fitted: BaseEstimator, subset: list[int]) -> float:
+        """On the rows that it was fitted to, which flatters, and so can only rule out."""
+        return self.metric.measure(self.truth, Prediction(fitted.predict(self.X[:, subset])))[0]
+
     def trials(self) -> Iterator[tuple[BaseEstimator, list[int]]]:
-        """Single picks first; then the two or three that come first, or that a rule relies on."""
+        """The one, two or three picks that a rule on all of them relies on, if it comes near."""
         everything = list(range(self.X.shape[1]))
-        for column in everything[:3]:
-            yield self.tree(1), [column]
-        if self.truth.n_classes > _MOST_CLASSES_TOGETHER:
-            return
-        tree = self.fit(self.tree(3), everything, slice(None))
-        line = self.fit(self.line(), everything, slice(None))
-        slopes = np.abs(np.atleast_2d(line.coef_)).sum(axis=0) * self.X.std(axis=0)
-        by_tree, by_line = (
-            np.argsort(-tree.feature_importances_).tolist(),
-            np.argsort(-slopes).tolist(),
+        sizes = (
+            range(2, min(3, len(everything)) + 1)
+            if self.truth.n_classes <= _MOST_CLASSES_TOGETHER
+            else range(0)
         )
-        yield self.tree(1), by_tree[:1]
-        products = make_pipeline(PolynomialFeatures(2), self.line())
-        for size in range(2, min(3, len(everything)) + 1):
-            for subset in dict.fromkeys(
-                tuple(sorted(order[:size])) for order in (everything, by_tree)
-            ):
-                yield self.tree(size), list(subset)
-            yield products if self.truth.is_numeric else self.line(), sorted(by_line[:size])
+        tree = self.fit(self.tree(3), everything, slice(None))
+        if self._score(tree, everything) >= _NEAR:
+            by_tree = np.argsort(-tree.feature_importances_).tolist()
+            for size in (1, *sizes):
+                yield self.tree(size), sorted(by_tree[:size])
+        if not sizes:
+            return
+        line = self.fit(self.line(), everything, slice(None))
+        if self._score(line, everything) >= _NEAR:
+            slopes = np.abs(np.atleast_2d(line.coef_)).sum(axis=0) * self.X.std(axis=0)
+            products = make_pipeline(PolynomialFeatures(2), self.line())
+            for size in sizes:
+                yield (
+                    products if self.truth.is_numeric else self.line(),
+                    sorted(np.argsort(-slopes)[:size].tolist()),
+                )
+        # Among all the picks, a tree can miss two that tell nothing apart.
+        yield self.tree(2), everything[:2]
 
 
 def find_giveaway(picks: Dataset) -> Giveaway | None:
@@ -146,10 +151,7 @@ def find_giveaway(picks: Dataset) -> Giveaway | None:
         return Giveaway((name(column),), by_gaps=True)
     first = table.usable[:_MOST_PICKS]
     rules = _Rules(as_cases(table.columns.take_columns(first)))
-    if (
-        rules.truth.n_effective(0) < 2 * _LEAST_CASES
-        or rules.truth.n_classes > len(rules.truth) / 5
-    ):
+    if rules.truth.n_effective(0) < max(2 * _LEAST_CASES, 5 * rules.truth.n_classes):
         return None
     for model, subset in rules.trials():
         if rules.define_target(model, subset):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from AnyQt.QtWidgets import QComboBox, QFormLayout, QWidget
-from Orange.data import Table
+from Orange.data import ContinuousVariable, Table
 from Orange.widgets.widget import OWWidget
 from orangewidget.utils.combobox import ComboBoxSearch
 
@@ -73,8 +73,8 @@ class ValidationControls(QWidget):
         if data is not None:
             features = data.domain.attributes
             if len(features) > _MOST_COLUMNS_LISTED:  # genes or words, with any id at an end
-                ends = {*features[:100], *features[-100:]}
-                features = [v for v in features if v.is_discrete or v.is_time or v in ends]
+                middle = (v for v in features[100:-100] if type(v) is not ContinuousVariable)
+                features = [*features[:100], *middle, *features[-100:]]
             columns = [*data.domain.metas, *features]
             options |= {("time", v.name): f"Order by {v.name}" for v in columns if v.is_time}
             options |= {("column", v.name): v.name for v in columns}

@@ -76,3 +76,6 @@ def _tiny_tables() -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     mixed.iloc[0, 0] = np.nan
     yield mixed, classes
     yield categories, classes
+
+    codes = pd.Series(np.arange(60) % 12)
+    yield numbers.assign(postcode=codes.astype("category"), age=codes), classes
