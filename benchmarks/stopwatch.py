@@ -87,8 +87,12 @@ def serve() -> None:
     if not Path(reduct.__file__).is_relative_to(Path.cwd()):
         raise RuntimeError(f"The add-on was imported from {reduct.__file__}, not this checkout.")
     start_application()
-    while sys.stdin.buffer.peek(1):
-        if (fields := pickle.load(sys.stdin.buffer)) is not None:
+    while True:
+        try:
+            fields = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        if fields is not None:
             Driver.close_all()
             run = timer(Trial(*fields))
         print(best(run), flush=True)

@@ -159,7 +159,7 @@ def _could_be_subjects(candidate: _Candidate, n_classes: int) -> bool:
     is_named = _names_subjects(candidate.source.columns[0]) or candidate.source.kind == "stem"
     least = _LEAST_GROUPS_IF_NAMED if is_named else _LEAST_GROUPS
     n_groups = n_rows**2 / int(sizes @ sizes)  # a few large ones are few
-    has_repeats = n_rows - np.count_nonzero(sizes) >= max(5, n_rows / 50)
+    has_repeats = n_rows - int(np.count_nonzero(sizes)) >= max(5, n_rows / 50)
     return has_repeats and n_groups >= max(least - 0.5, _GROUPS_PER_CLASS * n_classes)
 
 

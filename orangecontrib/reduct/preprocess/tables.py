@@ -30,13 +30,19 @@ def class_column(table: Table) -> np.ndarray:
     return np.ravel(table.Y.toarray() if sparse.issparse(table.Y) else table.Y)
 
 
+def _labels(table: Table, variable: DiscreteVariable) -> np.ndarray:
+    codes, labels = table.get_column(variable), np.array([*variable.values, ""], object)
+    return labels[np.where(np.isfinite(codes), codes, -1).astype(int)]
+
+
 def _cells(table: Table, variable: Variable) -> np.ndarray:
     """A column's numbers, or its text if it could hold names such as rec_S07_3."""
-    column = table.get_column(variable)
-    if not _holds_names(variable, table):
-        return column
-    labels = np.array([*variable.values, ""], object)
-    return labels[np.where(np.isfinite(column), column, -1).astype(int)]
+    return _labels(table, variable) if _holds_names(variable, table) else table.get_column(variable)
+
+
+def _special_features(domain: Domain) -> list[Variable]:
+    """All but the plain numeric ones. On a wide table, isinstance would take longer than a fit."""
+    return [variable for variable in domain.attributes if type(variable) is not ContinuousVariable]
 
 
 def _holds_names(variable: Variable, table: Table) -> bool:
@@ -46,13 +52,9 @@ def _holds_names(variable: Variable, table: Table) -> bool:
 def to_dataset(table: Table) -> Dataset:
     """A view of the table, which must have passed `check_table`."""
     domain, attributes = table.domain, table.domain.attributes
-    kinds = [type(variable) for variable in attributes]
-    special = [
-        v for v, kind in zip(attributes, kinds, strict=True) if kind is not ContinuousVariable
-    ]
-    categorical = np.zeros(len(attributes), bool)
+    special, categorical = _special_features(domain), np.zeros(len(attributes), bool)
     if special:
-        categorical[:] = [issubclass(kind, DiscreteVariable) for kind in kinds]
+        categorical[:] = [issubclass(type(variable), DiscreteVariable) for variable in attributes]
     names_too = [variable for variable in special if _holds_names(variable, table)]
     return Dataset(
         table.X,
@@ -155,14 +157,12 @@ def _target_candidates(table: Table) -> list[str]:
 def misread_columns(table: Table) -> list[str]:
     """Columns of numbers that Orange read as text or as categories."""
     texts = {v.name: table.get_column(v) for v in table.domain.metas if v.is_string}
-    for variable in table.domain.attributes:
-        if isinstance(variable, DiscreteVariable) and len(variable.values) >= MIN_NUMBERS:
-            labels = np.array([*variable.values, ""], object)
-            if not all(map(str.isalpha, variable.values)) and not all(
-                map(str.isdigit, variable.values)
-            ):
-                codes = table.get_column(variable)
-                texts[variable.name] = labels[np.where(np.isfinite(codes), codes, -1).astype(int)]
+    for variable in _special_features(table.domain):
+        values = variable.values if variable.is_discrete else ()
+        if len(values) < MIN_NUMBERS:
+            continue
+        if not all(map(str.isalpha, values)) and not all(map(str.isdigit, values)):
+            texts[variable.name] = _labels(table, variable)
     return [f"{misread.cause} {_CURES[misread.fault]}" for misread in misread_numbers(texts)]
 
 
@@ -172,9 +172,7 @@ def table_doubts(table: Table) -> list[str]:
     known = np.unique(codes[np.isfinite(codes)]) if target.is_discrete else np.empty(0)
     present = [target.values[int(code)] for code in known]
     cure = "merge them with Edit Domain"
-    categories = {
-        v.values: v.name for v in table.domain.attributes if isinstance(v, DiscreteVariable)
-    }
+    categories = {v.values: v.name for v in _special_features(table.domain) if v.is_discrete}
     in_features = [
         doubt
         for values, name in categories.items()
