@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import entr
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import lars_path
 from sklearn.preprocessing import scale
 from sklearn.svm import LinearSVC
-
-from orangecontrib.reduct import JMI
 
 Peer = Callable[[np.ndarray, np.ndarray], np.ndarray]
 FEWEST, MOST = 5, 10  # the numbers of picks that are judged
@@ -49,12 +48,29 @@ def svm_elimination(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return _eliminate(squared_weights, scale(X), y)
 
 
+def _entropies(codes: np.ndarray) -> np.ndarray:
+    """Of each column."""
+    width = codes.max() + 1
+    cells = codes + width * np.arange(codes.shape[1])
+    counts = np.bincount(cells.ravel(), minlength=width * codes.shape[1])
+    return entr(counts.reshape(-1, width) / len(codes)).sum(axis=1)
+
+
 def praznik_jmi(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """On praznik's ten bins of equal width; on the same codes our JMI makes the same picks."""
+    """Joint mutual information on ten bins of equal width, as in praznik, but without R."""
     shares = (X - X.min(axis=0)) / np.maximum(np.ptp(X, axis=0), 1e-300)
-    codes = np.minimum(np.floor(10 * shares), 9)
-    every = np.ones(X.shape[1], bool)
-    return JMI(MOST, categorical_features=every, n_jobs=1).fit(codes, y).selected_
+    codes = np.minimum(10 * shares, 9).astype(int)
+
+    def information(codes: np.ndarray) -> np.ndarray:
+        """About the class, less a constant."""
+        return _entropies(codes) - _entropies(codes * (y.max() + 1) + y[:, None])
+
+    picks, merits = [np.argmax(information(codes))], np.zeros(X.shape[1])
+    while len(picks) < MOST:
+        merits += information(10 * codes + codes[:, picks[-1:]])
+        merits[picks] = -np.inf
+        picks.append(np.argmax(merits))
+    return np.array(picks)
 
 
 def lightgbm_gain(X: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """How fast Best Features is, beside its peers in the same run."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -15,17 +14,19 @@ from tools.headless import start_application
 
 from .best_peers import MOST, forest_elimination
 from .pages import machine, markdown_table
-from .scale import fit_once
 from .tables import load
-from .timing import duration, in_new_process, limit_row, seconds, verdict
+from .timing import duration, in_new_process, limit_row, once, peak_megabytes, seconds, verdict
 
 Rows = Iterator[list[str]]
 
 
-def _once(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
+def fit_generated(n_rows: int, n_features: int) -> tuple[float, float]:
+    """The seconds and the peak megabytes, where the class shifts ten features."""
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(n_rows, n_features)), random.integers(2, size=n_rows)
+    X[:, :10] += np.outer(y, np.linspace(1, 0.2, 10))
+    BestFeatures().fit(X[:200, :20], y[:200])
+    return once(BestFeatures().fit, X, y), peak_megabytes()
 
 
 def _ratio_row(work: str, ours: float, theirs: float, target: int) -> list[str]:
@@ -38,12 +39,12 @@ def _against_peers(folder: Path) -> Rows:
         X, y = load(folder, name).X, load(folder, name).Y.astype(int)
         ours = seconds(BestFeatures(MOST).fit, X, y)
         # Threads slow a forest down on a small table, so it gets the better of both.
-        theirs = min(_once(forest_elimination, X, y, n_jobs) for n_jobs in (1, -1))
+        theirs = min(once(forest_elimination, X, y, n_jobs) for n_jobs in (1, -1))
         yield _ratio_row(f"10 picks on {name}, against forest elimination", ours, theirs, 10)
         if name == "sonar":
             wrapper = SequentialFeatureSelector(KNeighborsClassifier(), n_features_to_select=MOST)
             work = "10 picks on sonar, against `SequentialFeatureSelector` with kNN"
-            yield _ratio_row(work, ours, _once(wrapper.fit, X, y), 100)
+            yield _ratio_row(work, ours, once(wrapper.fit, X, y), 100)
 
 
 def _in_widget(folder: Path) -> Rows:
@@ -56,7 +57,7 @@ def _in_widget(folder: Path) -> Rows:
 
 def _at_scale() -> Rows:
     for shape in ((100_000, 50), (200, 50_000)):
-        taken, memory = in_new_process(fit_once, "BestFeatures", *shape)
+        taken, memory = in_new_process(fit_generated, *shape)
         yield [
             "{:,} × {:,}".format(*shape),
             f"{duration(taken)}, {memory:.0f} MiB",
@@ -66,7 +67,7 @@ def _at_scale() -> Rows:
     random = np.random.default_rng(0)
     X = sparse.random(5000, 50_000, density=0.002, format="csr", random_state=random)
     y = (X[:, :200].sum(axis=1).A1 > 0).astype(int)
-    yield limit_row("5,000 × 50,000, sparse at 0.2%", _once(BestFeatures().fit, X, y), 10)
+    yield limit_row("5,000 × 50,000, sparse at 0.2%", once(BestFeatures().fit, X, y), 10)
 
 
 def report(folder: Path) -> str:

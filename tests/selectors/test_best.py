@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.datasets import load_wine, make_classification, make_friedman1
@@ -106,6 +107,21 @@ def test_rows_of_one_subject_are_no_evidence():
     X = X.repeat(5, axis=0) + np.random.default_rng(1).normal(0, 0.2, (150, 20))
     selector = BestFeatures().fit(X, y.repeat(5), groups=np.arange(30).repeat(5))
     assert not selector.selection_.beats_chance
+
+
+def test_a_few_sites_still_hold_many_cases():
+    X, y = shifted(0, 600, 12, [1.2, 1, 0.8])
+    sites = np.arange(600) // 150
+    selector = BestFeatures().fit(X + sites[:, None] / 4, y, groups=sites)
+    assert sorted(selector.selected_) == [0, 1, 2]
+
+
+def test_series_that_merely_drift_are_left_out():
+    random = np.random.default_rng(9)
+    frame = pd.DataFrame(random.normal(size=(400, 6)).cumsum(axis=0)).add_prefix("drift")
+    frame["real"], frame["day"] = random.normal(size=400), pd.date_range("2020", periods=400)
+    target = 5 * frame["real"] + random.normal(size=400).cumsum()
+    assert BestFeatures().fit(frame, target, groups="day").selected_.tolist() == [6]
 
 
 def test_copies_of_a_rare_class_are_no_evidence():

@@ -24,7 +24,7 @@ class OrangePredictor:
     >>> from orangecontrib.reduct import BestFeatures
     >>> iris = Table("iris")
     >>> BestFeatures(1, OrangePredictor(NaiveBayesLearner())).fit(iris.X, iris.Y).selected_
-    array([3])
+    array([2])
     """
 
     learner: Learner

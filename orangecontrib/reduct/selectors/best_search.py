@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from ..core.columns import Columns
 from ..core.progress import checkpoint, stage
 from ..core.ties import descending, first_best
 from ..measures.linear import linear_rule
 from ..measures.voting import NOTHING, Vote
-from ..validation.truth import Truth
 from .shortlist import Shortlist
 
 FEW_CASES = 60  # the steadying terms fade beyond this many
@@ -58,6 +59,22 @@ def sharpness_for(n_picks: int) -> float:
     return _FIRST_SHARPNESS / (n_picks + 1) ** _BLUNTING
 
 
+def count_cases(cases: Columns) -> float:
+    """How many independent rows of equal weight these are worth.
+
+    A group is one case if its rows share their target, and more as the target varies inside it.
+    """
+    shares = cases.row_weights / cases.row_weights.sum()
+    n_rows = 1 / (shares @ shares)
+    if cases.groups is None:
+        return n_rows
+    cells = sparse.csr_array((shares, (cases.groups, cases.labels)))  # groups x classes
+    by_group, by_class = cells.sum(axis=1), cells.sum(axis=0)
+    purity = cells.power(2).sum(axis=1) @ (1 / np.where(by_group > 0, by_group, 1))
+    between = (purity - by_class @ by_class) / (1 - by_class @ by_class)
+    return min(n_rows, 1 / (by_group @ by_group) / max(between, 1e-9))
+
+
 class Search:
     """Makes one pick at a time; no pick depends on how many are to follow."""
 
@@ -68,7 +85,7 @@ class Search:
         self.shortlist, self.forced = shortlist, shortlist.places(forced)
         self.rounds: list[Round] = []
         self.plan = self.forced  # the first picks, where they are already decided
-        self.n_cases = Truth.of(cases).n_effective(balance=0)
+        self.n_cases = count_cases(cases)
         self._vote, self._rule = Vote(shortlist.points, cases), linear_rule(shortlist.lines, cases)
         self._pairs = [shortlist.places(pair) for pair in pairs]
         self._is_copy = np.zeros(len(shortlist.columns), bool)

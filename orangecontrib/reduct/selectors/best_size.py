@@ -9,7 +9,7 @@ from .refining import Referee, Trial
 
 MOST_PICKS = 30  # besides the forced ones
 PATIENCE = 4  # picks that do not help, before the search gives up
-LEAST_GAIN = 0.002
+LEAST_GAIN = 0.007  # of all that is explained
 
 _LEVEL = 0.05
 _MARGIN = 1.5  # the evidence is overstated, as each pair of neighbors is counted from both sides
@@ -53,8 +53,8 @@ def _is_worthwhile(
 ) -> bool:
     before, after = search.rounds[kept - 1].explained, search.rounds[size - 1].explained
     n_doubtful = np.count_nonzero(~is_relevant[search.shortlist.columns[search.picks[kept:size]]])
-    is_enough = after - before > LEAST_GAIN * (size - kept)
-    return is_enough and search.evidence(before, after) > n_doubtful * _luck(n_columns)
+    is_enough = after - before > LEAST_GAIN * after * (size - kept)
+    return bool(is_enough and search.evidence(before, after) > n_doubtful * _luck(n_columns))
 
 
 def explains_beyond_luck(search: Search, size: int, n_columns: int) -> bool:

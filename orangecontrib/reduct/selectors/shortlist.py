@@ -1,7 +1,7 @@
 """The columns that Best Features looks at closely, and the form in which it compares them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,15 +11,16 @@ from ..core.progress import checkpoint
 from ..core.ties import first_best
 from ..measures.linear import linear_rule, standardized, tamed
 from ..measures.voting import Points
-from ..validation.evidence import ChanceTest, Pooling, class_contrasts
+from ..validation.gaps import telling_gaps
+from ..validation.pairs import spread_rows
+from ..validation.strata import groups_of
 
 N_STRONGEST, N_COMPLEMENTARY = 25, 35
 
+_FEWEST_VOTERS, _MOST_VOTERS = 1200, 4000  # to which a taller table is sampled down
 _MOST_POOL, _MOST_POOL_CELLS = 2500, 2_000_000
 _NUMBER_CAP, _CATEGORY_GAP = 6.0, 3.0  # squared, in standard deviations
 _FAR = 1000.0  # beyond every cap
-_TELLING_GAPS = 0.01  # the p-value below which being missing counts as a value
-_MOST_CONTRASTS = 30
 
 
 def _as_line(codes: np.ndarray, cases: Columns) -> np.ndarray:
@@ -49,16 +50,6 @@ class Shortlist:
         return lines
 
     @cached_property
-    def telling_gaps(self) -> np.ndarray:
-        """Whether the target differs where each column is missing."""
-        cases = self.cases
-        if cases.missing is None or not cases.missing[self.columns].nnz:
-            return np.zeros(len(self.columns), bool)
-        contrasts = class_contrasts(cases, _MOST_CONTRASTS)
-        evidence = ChanceTest(cases, contrasts).evidence(cases.missing[self.columns].astype(float))
-        return Pooling(cases, contrasts).pool(evidence)[0] < _TELLING_GAPS
-
-    @cached_property
     def points(self) -> Points:
         is_categorical = self.cases.n_levels[self.columns] > 0
         values = np.where(
@@ -66,7 +57,7 @@ class Shortlist:
         )
         if self.cases.missing is not None:
             places, rows = self.cases.missing[self.columns].nonzero()
-            tells = self.telling_gaps[places]
+            tells = telling_gaps(self.cases, self.columns)[places]
             values[places[tells], rows[tells]] = -_FAR
         caps = np.where(is_categorical, _CATEGORY_GAP, _NUMBER_CAP)
         return Points(values.astype(np.float32), caps)
@@ -77,6 +68,15 @@ class Shortlist:
     def resemblance(self, place: int) -> np.ndarray:
         """The size of each column's correlation with this one."""
         return np.abs(self.lines @ self.lines[place]) / self.cases.n_rows
+
+
+def draw_voters(cases: Columns) -> Columns:
+    """The rows to compare. Rows close in time form a group, or any drift would seem to predict."""
+    # Every pair of voters is compared, so the root keeps the time in proportion to the rows.
+    count = np.clip(25 * np.sqrt(cases.n_rows), _FEWEST_VOTERS, _MOST_VOTERS)
+    if (groups := groups_of(cases)) is not None:
+        cases = replace(cases, groups=groups.codes)
+    return cases.take_rows(spread_rows(cases, int(count)))
 
 
 def draw_pool(cases: Columns, strongest: np.ndarray, named: np.ndarray) -> Shortlist:

@@ -11,7 +11,6 @@ from ...core.dataset import Dataset
 from ...core.parameters import AUTO, SIZE, Allowed, Limits
 from ...core.preparation import Prepared
 from ...core.progress import stage
-from ...validation.pairs import spread_rows
 from ..base import Selector
 from ..best_record import BestSelection
 from ..best_search import Search, open_search
@@ -19,10 +18,8 @@ from ..best_size import explains_beyond_luck, own_size, refine
 from ..refining import Learner, Referee, check_learner
 from ..screening import Screening, screen
 from ..selection import Selection
-from ..shortlist import Shortlist, draw_pool, draw_shortlist
+from ..shortlist import Shortlist, draw_pool, draw_shortlist, draw_voters
 from ..stand_ins import find_stand_ins
-
-_FEWEST_VOTERS, _MOST_VOTERS = 1200, 4000  # to which a taller table is sampled down
 
 
 @dataclass(repr=False, eq=False)
@@ -130,9 +127,9 @@ def _narrow_down(
     cases: Columns, screening: Screening, forced: tuple[int, ...]
 ) -> tuple[Shortlist, Shortlist]:
     """The columns among which stand-ins are sought, and the fewer from which picks are made."""
-    # Every pair of voters is compared, so this keeps the time in proportion to the rows.
-    n_voters = np.clip(25 * np.sqrt(cases.n_rows), _FEWEST_VOTERS, _MOST_VOTERS)
-    voters = cases.take_rows(spread_rows(cases, int(n_voters)))
+    strongest = screening.strongest
+    if cases.time is not None and screening.is_relevant.any():
+        strongest = strongest[screening.is_relevant[strongest]]  # any drift fits another in part
     named = np.union1d(screening.paired, np.array(forced, int))
-    pool = draw_pool(voters, screening.strongest, named)
-    return pool, draw_shortlist(pool, screening.strongest, named, forced)
+    pool = draw_pool(draw_voters(cases), strongest, named)
+    return pool, draw_shortlist(pool, strongest, named, forced)
