@@ -13,7 +13,7 @@ LEAST_GAIN = 0.007  # of all that is explained
 
 _LEVEL = 0.05
 _MARGIN = 1.5  # the evidence is overstated, as each pair of neighbors is counted from both sides
-_N_FRONT_RUNNERS = 4
+_N_TRIED = 4  # front runners, by a learner in each round
 
 
 def _sizes(search: Search) -> range:
@@ -65,25 +65,30 @@ def explains_beyond_luck(search: Search, size: int, n_columns: int) -> bool:
     return bool(evidence > _MARGIN * (size + 1) * _luck(n_columns))
 
 
-def refine(search: Search, referee: Referee) -> int:
+def refine(search: Search, referee: Referee, is_relevant: np.ndarray, n_columns: int) -> int:
     """Let the learner overrule the search where it clearly does better, until picks stop helping.
 
     Returns the size that it chose.
     """
     columns, kept = search.shortlist.columns, 0
     trials: list[Trial] = []
+
+    def is_ahead(trial: Trial, other: Trial, new: list[int], n_errors: float) -> bool:
+        # The short list was drawn on all rows, so its noise looks good in the folds too.
+        n_doubtful = np.count_nonzero(~is_relevant[columns[new]])
+        return trial.beats(other, max(n_errors, np.sqrt(n_doubtful * _luck(n_columns) / 2)))
+
     for size in range(1, _sizes(search).stop):
         with stage(*_progress(size)):
             offer, is_forced = search.offer(), size <= len(search.forced)
-            places = (
-                [search.forced[size - 1]] if is_forced else offer.front_runners(_N_FRONT_RUNNERS)
-            )
+            places = [search.forced[size - 1]] if is_forced else offer.front_runners(_N_TRIED)
             tried = {place: referee.trial(columns[[*search.picks, place]]) for place in places}
-            clear = [p for p in places if tried[p].beats(tried[places[0]])]
-            pick = max(clear, key=lambda place: tried[place].score, default=places[0])
+            better = [p for p in places if is_ahead(tried[p], tried[places[0]], [p], n_errors=1)]
+            pick = max(better, key=lambda place: tried[place].score, default=places[0])
             search.take(pick, offer)
         trials.append(tried[pick])
-        if is_forced or not kept or trials[-1].beats(trials[kept - 1]):
+        new = search.picks[kept:]
+        if is_forced or not kept or is_ahead(trials[-1], trials[kept - 1], new, n_errors=0):
             kept = size
         elif size >= kept + PATIENCE:
             break

@@ -24,6 +24,7 @@ Learner: TypeAlias = BaseEstimator | Predictor
 
 N_FOLDS, MOST_ROWS = 5, 1000
 _SEED = 0
+_NEGLIGIBLE = 0.005  # of a score
 
 
 class Trial(NamedTuple):
@@ -32,10 +33,10 @@ class Trial(NamedTuple):
     score: float
     influence: np.ndarray  # of each independent unit on the score
 
-    def beats(self, other: "Trial") -> bool:
-        """Whether it is ahead by more than a standard error of the difference."""
+    def beats(self, other: "Trial", n_errors: float) -> bool:
+        """Whether it is ahead by more than this many standard errors of the difference."""
         error = np.linalg.norm(self.influence - other.influence)
-        return bool(self.score - other.score > error + 1e-9)
+        return bool(self.score - other.score > max(n_errors * error, _NEGLIGIBLE))
 
 
 def check_learner(learner: Learner, numeric_target: bool) -> None:
@@ -79,7 +80,7 @@ class Referee:
         self._splits = make_splits(truth, N_FOLDS, _SEED)
         self._tested = truth.take(np.concatenate([test for _, test in self._splits]))
         # Many learners never predict a rare class, but still rank its rows.
-        self.metric = AUC if truth.is_skewed else default_metric(truth)
+        self.metric = AUC if truth.is_skewed and truth.n_classes == 2 else default_metric(truth)
 
     def trial(self, columns: Sequence[int] | np.ndarray) -> Trial:
         dataset = self._dataset.take_columns(np.asarray(columns))

@@ -95,7 +95,7 @@ class BestFeatures(Selector):
             if beats_chance and self.learner is not None:
                 referee = Referee(self.learner, self._dataset, table.columns, cases)
                 search = Search(shortlist, screening.pair_starts, table.forced)
-                size = refine(search, referee)
+                size = refine(search, referee, screening.is_relevant, n_usable)
         if not beats_chance:
             size = 1
             self._require(len(table.forced) + screening.effects)
