@@ -20,9 +20,9 @@ def search(rounds, size, forced=()):
     return search_forward(rate, np.arange(len(rounds[0])), len(rounds[0]), size, forced=forced)
 
 
-@pytest.mark.parametrize(("size", "order"), [(None, [3, 1, 2, 0]), (1, [3, 1]), (3, [3, 1, 2])])
+@pytest.mark.parametrize(("size", "order"), [(4, [3, 1, 2, 0]), (1, [3, 1]), (3, [3, 1, 2])])
 def test_forced_picks_come_first_whatever_their_merit(size, order):
-    assert search([[1, np.nan, 3, 0, 0]], size, forced=(3, 1)).order.tolist() == order
+    assert search([[1, -1, 3, 0, 0]], size, forced=(3, 1)).order.tolist() == order
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,10 @@ def split_links(
     groups: np.ndarray,
     links: np.ndarray,
 ) -> int:
-    """Link the groups that a new feature's `values` split off their parents; count the links."""
+    """Link the groups that a new feature's `values` split off their parents.
+
+    Return the number of links, or -1 if there is no room for them.
+    """
     count = 0
     for p in range(len(parents)):
         for g in range(children[p], children[p + 1]):
@@ -93,6 +96,8 @@ def split_links(
                     is_gaussian = metric.kind == GAUSSIAN
                     distance = max(old.distance, apart) if is_gaussian else old.distance + apart
                     if distance <= metric.reach:
+                        if count == len(links):
+                            return -1
                         links[count].group, links[count].distance = h, distance
                         count += 1
             groups[g].last_link = count

@@ -11,6 +11,7 @@ from ..core.keys import content_keys
 from ..core.progress import parallel_map, short_calls, spans
 
 EXACT_ROWS = 10_000
+EXACT_CELLS, EXACT_COLUMNS = 20_000_000, 2000
 _FIRST_STEP = np.sqrt(0.2)  # irrational, so that no step ends on the edge between two rows
 PAIR_WORK = 0.1  # for each pair of rows and candidate
 _CENTRE_WORK = 10  # for each centre and candidate, besides its pairs
@@ -53,6 +54,14 @@ def draw_centres(columns: Columns, n_centers: int | str | None) -> Centres:
     classes = np.split(shares, np.cumsum(sizes)[:-1])
     shares = np.concatenate(list(map(_sample, classes, _quotas(sizes, most))))
     return Centres(rows[shares > 0], shares[shares > 0], int(np.count_nonzero(shares)))
+
+
+def needs_shortlists(columns: Columns, n_centers: int | str | None) -> bool:
+    """Whether a reduct may not rate every column for every pick. A row's copies count once."""
+    most_rows = EXACT_CELLS / columns.n_columns
+    if n_centers is None or columns.n_columns <= EXACT_COLUMNS or columns.n_rows <= most_rows:
+        return False
+    return len(_distinct_rows(columns, whole_weights(columns))[0]) > most_rows
 
 
 def _distinct_rows(columns: Columns, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

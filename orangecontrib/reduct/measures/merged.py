@@ -21,7 +21,7 @@ from .cells import (
 from .centres import PAIR_WORK, Centres, whole_weights
 from .value_lists import ValueLists
 
-_MOST_LINKS = 1 << 24
+_MOST_LINKS_TRIED, _MOST_LINKS_KEPT = 1 << 26, 1 << 24
 _ROW_WORK, _CELL_WORK, _LINK_WORK = 4, 20, 3
 
 
@@ -36,9 +36,9 @@ class MergedRows:
         self._n_centres, self._depth = len(centres.rows), 0
         columns = lists.columns
         saved_work = PAIR_WORK * lists.n_pairs_saved * self._n_centres / columns.n_rows
-        self._most_links = min(_MOST_LINKS, saved_work / _LINK_WORK)
+        self._most_links = min(_MOST_LINKS_TRIED, saved_work / _LINK_WORK)
         n_classes = len(columns.class_weights)
-        self.is_in_use = n_classes**2 <= self._most_links
+        self.is_in_use = n_classes**2 <= min(self._most_links, _MOST_LINKS_KEPT)
         if not self.is_in_use:
             return
         self._weights = whole_weights(columns).astype(float)
@@ -79,9 +79,10 @@ class MergedRows:
             group_of = np.empty(len(rows), int)
             group_of[rows] = is_first.cumsum() - 1
             finer._regroup(group_of, children[-1])
-            old, links = (self._groups, self._links), np.empty(most_links, LINK)
+            old = self._groups, self._links
+            links = np.empty(min(most_links, _MOST_LINKS_KEPT), LINK)
             count = split_links(*old, children, values[is_first], self.metric, finer._groups, links)
-            finer._links = links[:count]
+            finer._links, finer.is_in_use = links[:count], count >= 0
         return finer
 
     def measure(

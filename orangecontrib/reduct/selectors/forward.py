@@ -14,9 +14,8 @@ from ..core.wording import number
 from .selection import Selection, Step, contest
 
 MOST_MERITS = 25_000_000
-STARTED, MOST_STEPS_TO_START = 0.05, 10
 
-# The merit of each candidate, given the picks so far; NaN takes a candidate out for good.
+# The merit of each candidate, given the picks so far.
 Rate = Callable[[tuple[int, ...], np.ndarray], np.ndarray]
 
 
@@ -44,47 +43,19 @@ def step_stage(step: int, n_steps: int | None = None) -> AbstractContextManager[
 
 
 def search_forward(
-    rate: Rate,
-    candidates: np.ndarray,
-    n_columns: int,
-    size: int | None,
-    promise: np.ndarray | None = None,
-    forced: tuple[int, ...] = (),
+    rate: Rate, candidates: np.ndarray, n_columns: int, size: int, forced: tuple[int, ...] = ()
 ) -> Search:
-    """Pick the best candidate, the earlier on a tie: `size` times, or while a merit is above 0.
-
-    `promise` picks where the search would stall before it has really started.
-    The `forced` candidates are picked first, whatever their merit; a NaN of theirs is kept as 0.
-    """
-    n_steps = count_steps(size, len(forced), len(candidates), n_columns) if size else None
+    """Pick the `forced` candidates, and then the best, the earlier on a tie, up to `size`."""
+    n_steps = count_steps(size, len(forced), len(candidates), n_columns)
     chosen: tuple[int, ...] = ()
-    rounds, n_rounds, gained = np.empty((0, n_columns)), 0, 0.0
-    for step in range(n_steps or len(candidates)):
+    merits = np.full((n_steps, n_columns), np.nan)
+    for step in range(n_steps):
         with step_stage(step, n_steps):
-            merits = rate(chosen, candidates)
-        if step < len(forced):
-            merits = np.where(np.isin(candidates, forced) & np.isnan(merits), 0.0, merits)
-        if step == len(rounds):  # in place: a long search has no room for a second copy
-            rounds.resize((step + step // 8 + 4, n_columns), refcheck=False)
-        n_rounds += 1
-        rounds[step] = np.nan
-        rounds[step, candidates] = merits
-        remaining = ~np.isnan(merits)
-        if step < len(forced):
-            best = int(np.argmax(candidates == forced[step]))
-            gained += merits[best]
-        else:
-            if promise is not None and gained < STARTED and step < MOST_STEPS_TO_START:
-                gained += merits.max()
-                merits = merits if merits.max() > TOLERANCE else promise[candidates]
-            if not remaining.any() or (not size and np.fmax.reduce(merits) <= TOLERANCE):
-                break
-            best = first_best(merits)
-        chosen += (int(candidates[best]),)
-        remaining[best] = False
-        if not len(candidates := candidates[remaining]):
-            break
-    return Search(np.array(chosen, int), rounds[:n_rounds])
+            merits[step, candidates] = rate(chosen, candidates)
+        best = candidates[first_best(merits[step, candidates])]
+        chosen += (forced[step] if step < len(forced) else int(best),)
+        candidates = candidates[candidates != chosen[-1]]
+    return Search(np.array(chosen, int), merits)
 
 
 class PickSelection(Selection):
@@ -126,15 +97,10 @@ class ForwardSelection(PickSelection):
 
     score_name = "Merit"
 
-    @property
-    def n_rounds(self) -> int:
-        """How many rounds of the search the result rests on."""
-        return self.size
-
     @cached_property
     def last_round(self) -> np.ndarray:
         """The round in which each column was last a candidate; -1 if it was set aside."""
-        return np.count_nonzero(~np.isnan(self.merits[: self.n_rounds]), axis=0) - 1
+        return np.count_nonzero(~np.isnan(self.merits[: self.size]), axis=0) - 1
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -174,39 +140,3 @@ class ForwardSelection(PickSelection):
             f"adds less than the picks: {self._merit(column, last)} in the last round, which "
             f"{self.preparation.name(winner)} won with {number(self.merits[last, winner])}"
         )
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class GainSelection(ForwardSelection):
-    """The record of a search that goes on while a candidate gains anything."""
-
-    score_name = "Gain"
-
-    @property
-    def n_rounds(self) -> int:
-        return len(self.merits)
-
-    @cached_property
-    def barred_by(self) -> np.ndarray:
-        """For each column, the position of the pick that barred it, or -1."""
-        left_early = self.last_round < self.n_rounds - 1
-        left_early[self.order] = False
-        return np.where(left_early, self.last_round, -1)
-
-    @property
-    def stop(self) -> str:
-        if self.size == len(self.preparation.usable):
-            return "no feature was left"
-        return "no other feature gained anything"
-
-    def _won_by_column_order(self, position: int) -> bool:
-        by_promise = self.scores[self.order[position]] <= TOLERANCE
-        return not by_promise and super()._won_by_column_order(position)
-
-    def _why_kept(self, column: int, position: int) -> str:
-        if self.scores[column] <= TOLERANCE:
-            return "best of those left: nothing gains yet, so its Fisher score decided"
-        return super()._why_kept(column, position)
-
-    def _why_dropped(self, column: int) -> str:
-        return self._why_not_needed(column)

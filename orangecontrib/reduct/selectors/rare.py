@@ -14,7 +14,8 @@ from ..core.preparation import Candidates
 from ..core.ties import TOLERANCE
 from ..validation.alone import assess_alone
 from ..validation.chance import adjusted
-from .forward import ForwardSelection, GainSelection
+from .forward import ForwardSelection
+from .gains import GainSelection
 
 LOPSIDED = 0.85  # the share of the commonest class
 _FALSE_DISCOVERY_RATES = (0.001, 0.1)  # the clear columns go before the likely ones

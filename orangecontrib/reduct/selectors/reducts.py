@@ -3,34 +3,22 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import product, starmap
-from typing import NamedTuple
 
 import numpy as np
 
 from ..core.preparation import Candidates
 from ..core.progress import checkpoint
 from ..core.ties import TOLERANCE
-from ..measures.centres import draw_centres, whole_weights
+from ..measures.centres import draw_centres, needs_shortlists, whole_weights
 from ..measures.fisher import fisher_scores
 from ..measures.information import class_entropy
 from ..measures.neighborhood import Neighborhoods, by_rows, log2_table
 from ..measures.pair_list import MOST_ROWS, Plan, SmallTable, search_pairs
 from ..measures.ranks import SortedColumns
-from .forward import MOST_STEPS_TO_START, STARTED, search_forward
+from .gains import MOST_STEPS_TO_START, STARTED, Goal, Reduct, search_gains
 from .rare import Favourites
 
 NO_LIMIT = np.inf  # on the correlation, which only a search by entropy may limit
-
-
-class Reduct(NamedTuple):
-    order: np.ndarray
-    merits: np.ndarray
-    barring: np.ndarray  # each barred column's correlation with the pick that barred it; else NaN
-    n_first: int  # the picks that were forced, or made among the favourites
-
-    @property
-    def gains(self) -> np.ndarray:
-        return self.merits[np.arange(len(self.order)), self.order]
 
 
 class ReductSearch:
@@ -39,6 +27,9 @@ class ReductSearch:
     def __init__(self, table: Candidates, by_entropy: bool, n_centers: int | str | None) -> None:
         self.columns, self.by_entropy = table.columns, by_entropy
         self.centres = draw_centres(table.columns, n_centers)
+        self._shortlists = needs_shortlists(table.columns, n_centers)
+        # By pick and limit: the columns that it bars, and their correlations with it.
+        self._barred: dict[tuple[int, float], tuple[np.ndarray, np.ndarray]] = {}
         self._sorted, self._favourites = SortedColumns(table.columns), Favourites(table)
         self._before = class_entropy(table.columns) if by_entropy else 1.0
         # The boundary may not shrink at all until several features are chosen.
@@ -63,25 +54,31 @@ class ReductSearch:
     def _step_by_step(self, radius: float, max_correlation: float, table: Candidates) -> Reduct:
         neighborhoods = Neighborhoods(self._sorted, self.centres, radius)
         measure = neighborhoods.entropy if self.by_entropy else neighborhoods.boundary
-        after = np.zeros(self.columns.n_columns)  # the measure of the picks with each candidate
-        barring = np.full(len(after), np.nan)
 
-        def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-            before, free = self._before, candidates
-            if chosen:
-                before = after[chosen[-1]]
-                neighborhoods.choose(chosen[-1])
-            if chosen and max_correlation != NO_LIMIT:
-                correlations = self._sorted.spearman(chosen[-1])
-                correlations[list(table.forced)] = np.nan
-                is_barred = np.abs(correlations[candidates]) >= max_correlation - TOLERANCE
-                barred, free = candidates[is_barred], candidates[~is_barred]
-                barring[barred], after[barred] = correlations[barred], np.nan
-            after[free] = measure(free)
-            return before - after[candidates]
+        def choose(pick: int) -> np.ndarray | None:
+            neighborhoods.choose(pick)
+            if max_correlation == NO_LIMIT:
+                return None
+            return self._barred_by(pick, max_correlation)[0]
 
-        found = search_forward(gain, table.usable, len(after), None, self._promise, table.forced)
-        return Reduct(found.order, found.merits, barring, len(table.forced))
+        goal = Goal(self._before, measure, choose, self._promise)
+        return search_gains(table, goal, self._shortlists)
+
+    def _barred_by(self, pick: int, limit: float) -> tuple[np.ndarray, np.ndarray]:
+        if (pick, limit) not in self._barred:
+            correlations = self._sorted.spearman(pick)
+            barred = np.flatnonzero(np.abs(correlations) >= limit - TOLERANCE)
+            self._barred[pick, limit] = barred, correlations[barred]
+        return self._barred[pick, limit]
+
+    def barring(self, found: Reduct, max_correlation: float) -> np.ndarray:
+        """Each barred column's correlation with the pick that barred it; else NaN."""
+        barring = np.full(self.columns.n_columns, np.nan)
+        for position, pick in enumerate(found.order.tolist()):
+            barred, correlations = self._barred_by(pick, max_correlation)
+            is_first = found.barred_by[barred] == position
+            barring[barred[is_first]] = correlations[is_first]
+        return barring
 
     @cached_property
     def _small_table(self) -> SmallTable:

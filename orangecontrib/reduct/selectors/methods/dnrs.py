@@ -23,7 +23,8 @@ class DNRS(Selector):
     radius : float or "auto", default="auto"
         The reach of a neighborhood, on features scaled to [0, 1].
     n_centers : int, "auto" or None, default="auto"
-        The rows averaged over: "auto" samples above 10,000 rows, and None is always exact.
+        The rows averaged over: "auto" samples above 10,000 rows. On a large, wide table, most
+        picks are made among a shortlist of the features. None is always exact.
 
     Examples
     --------
@@ -49,7 +50,8 @@ class DNRS(Selector):
             order=found.order,
             size=len(found.order),
             n_centres=search.centres.n_sampled,
-            merits=found.merits,
+            merits=found.early_rounds,
+            reduct=found,
             n_first=found.n_first,
         )
 

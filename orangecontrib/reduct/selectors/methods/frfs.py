@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ...core.parameters import CENTRES
 from ...core.preparation import Candidates, Prepared
 from ...measures.approximation import Approximation
-from ...measures.centres import Centres, draw_centres
+from ...measures.centres import draw_centres, needs_shortlists
 from ...measures.fisher import fisher_scores
 from ..base import Selector
-from ..forward import Search, search_forward
+from ..gains import Goal, Reduct, search_gains
 from ..rare import Favourites, ReductSelection
 
 _LEAST_GAIN = 5e-6
@@ -26,7 +24,8 @@ class FRFS(Selector):
     Parameters
     ----------
     n_centers : int, "auto" or None, default="auto"
-        The rows averaged over: "auto" samples above 10,000 rows, and None is always exact.
+        The rows averaged over: "auto" samples above 10,000 rows. On a large, wide table, most
+        picks are made among a shortlist of the features. None is always exact.
 
     Examples
     --------
@@ -44,31 +43,24 @@ class FRFS(Selector):
 
     def _select(self, table: Prepared, reach: int) -> ReductSelection:
         centres = draw_centres(table.columns, self.n_centers)
-        started = Favourites(table).first(lambda favoured: _search(favoured, centres).order)
-        order, merits = _search(started, centres)
-        self._require(len(order))
+        shortlists = needs_shortlists(table.columns, self.n_centers)
+        promise = fisher_scores(table.columns)
+
+        def search(candidates: Candidates) -> Reduct:
+            region = Approximation(table.columns, centres)
+            goal = Goal(
+                0.0, lambda rated: -region.dependency(rated), region.choose, promise, _LEAST_GAIN
+            )
+            return search_gains(candidates, goal, shortlists)
+
+        found = search(Favourites(table).first(lambda favoured: search(favoured).order))
+        self._require(len(found.order))
         return ReductSelection(
             preparation=table.record,
-            order=order,
-            size=len(order),
+            order=found.order,
+            size=len(found.order),
             n_centres=centres.n_sampled,
-            merits=merits,
-            n_first=len(started.forced),
+            merits=found.early_rounds,
+            reduct=found,
+            n_first=found.n_first,
         )
-
-
-def _search(table: Candidates, centres: Centres) -> Search:
-    approximation = Approximation(table.columns, centres)
-    reached = np.zeros(table.columns.n_columns)  # by the picks so far, with each candidate
-
-    def gain(chosen: tuple[int, ...], candidates: np.ndarray) -> np.ndarray:
-        before = 0.0
-        if chosen:
-            before = reached[chosen[-1]]
-            approximation.choose(chosen[-1])
-        reached[candidates] = approximation.dependency(candidates)
-        gains = reached[candidates] - before
-        return np.where(gains < _LEAST_GAIN, 0.0, gains) if chosen else gains
-
-    promise = fisher_scores(table.columns)
-    return search_forward(gain, table.usable, len(reached), None, promise, table.forced)

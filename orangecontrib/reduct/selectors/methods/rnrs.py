@@ -44,7 +44,8 @@ class RNRSSelection(ReductSelection):
     def stop(self) -> str:
         if self.size < len(self.order):
             return f"they hold at least {self.coverage:.0%} of the gain that could be had"
-        if np.isnan(self.merits[-1]).all():
+        n_left = len(self.preparation.usable) - self.size
+        if 0 < n_left == np.count_nonzero(self.barred_by >= 0):
             return "every other feature is too correlated with one of them"
         return super().stop
 
@@ -89,7 +90,8 @@ class RNRS(Selector):
     coverage : float, default=0.95
         Keep the first picks that hold this share of the gain. The paper's is 1.
     n_centers : int, "auto" or None, default="auto"
-        The rows averaged over: "auto" samples above 10,000 rows, and None is always exact.
+        The rows averaged over: "auto" samples above 10,000 rows. On a large, wide table, most
+        picks are made among a shortlist of the features. None is always exact.
 
     Examples
     --------
@@ -123,11 +125,12 @@ class RNRS(Selector):
             order=found.order,
             size=self._covering(found.gains, len(table.forced)),
             n_centres=search.centres.n_sampled,
-            merits=found.merits,
+            merits=found.early_rounds,
+            reduct=found,
             class_entropy=class_entropy(table.columns),
             coverage=self.coverage,
             n_first=found.n_first,
-            correlations=found.barring,
+            correlations=search.barring(found, self.max_correlation),
         )
 
     def _covering(self, gains: np.ndarray, n_forced: int) -> int:

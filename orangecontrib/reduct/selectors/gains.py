@@ -1,0 +1,159 @@
+"""The search of the reducts, which goes on while a candidate gains anything, and its record."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.preparation import Candidates
+from ..core.ties import TOLERANCE, descending, first_best
+from .forward import ForwardSelection, PickSelection, step_stage
+from .selection import contest
+
+STARTED, MOST_STEPS_TO_START = 0.05, 10
+SHORTLIST = 300
+_FULL_RATINGS = (0, 1, 8, 64, 512, 4096)
+_WHOLE_ROUNDS = 32  # a search among words has hundreds; later ones keep only their contenders
+
+
+class Goal(NamedTuple):
+    """A measure to lower, which follows the picks."""
+
+    start: float  # without any feature
+    measure: Callable[[np.ndarray], np.ndarray]  # of the picks with each of these candidates
+    choose: Callable[[int], np.ndarray | None]  # notes a pick, and may return columns to bar
+    promise: np.ndarray | None = None  # picks where the search would stall before it has started
+    least_gain: float = -np.inf  # after the first pick, less counts as 0
+
+
+class Reduct(NamedTuple):
+    order: np.ndarray
+    n_first: int  # the picks that were forced, or made among the favourites
+    n_shortlisted: int  # the picks that were made among a shortlist
+    scores: np.ndarray  # per column, its gain when it was last rated
+    barred_by: np.ndarray  # per column, the position of the pick that barred it, or -1
+    early_rounds: np.ndarray  # rounds x columns; NaN where a column was not rated
+    late_rounds: list[tuple[np.ndarray, np.ndarray]]  # the contenders, and their gains
+
+    @property
+    def gains(self) -> np.ndarray:
+        return self.scores[self.order]
+
+
+def search_gains(table: Candidates, goal: Goal, shortlists: bool = False) -> Reduct:
+    """After the forced columns, pick the best candidate, the earlier on a tie, while it gains.
+
+    With `shortlists`, all candidates are rated only after 0, 1, 8, 64, ... picks, and whenever
+    none of the shortlist gains. The shortlist is the best of the last such rating.
+    """
+    n_columns, forced = table.columns.n_columns, table.forced
+    after, scores, barred_by = np.zeros(n_columns), np.zeros(n_columns), np.full(n_columns, -1)
+    is_free = np.bincount(table.usable, minlength=n_columns) > 0
+    is_kept = np.isin(np.arange(n_columns), forced)
+    order: list[int] = []
+    early_rounds, late_rounds = [], []
+    before, shortlist, n_shortlisted = goal.start, table.usable, 0
+
+    def rate(candidates: np.ndarray) -> np.ndarray:
+        after[candidates] = goal.measure(candidates)
+        gains = before - after[candidates]
+        scores[candidates] = np.where(gains < goal.least_gain, 0.0, gains) if order else gains
+        return scores[candidates]
+
+    while is_free.any():
+        step = len(order)
+        is_forced = step < len(forced)
+        with step_stage(step):
+            rated = shortlist[is_free[shortlist]]
+            may_skip = shortlists and step not in _FULL_RATINGS and len(rated) > 0
+            if may_skip and (rate(rated).max() > TOLERANCE or is_forced):
+                n_shortlisted += not is_forced
+            else:
+                rated = np.flatnonzero(is_free)
+                gains = rate(rated)
+                if shortlists:
+                    shortlist = np.union1d(rated[descending(gains)[:SHORTLIST]], is_kept.nonzero())
+        gains = scores[rated]
+        is_starting = goal.start - before < STARTED and step < MOST_STEPS_TO_START
+        if is_forced:
+            pick = forced[step]
+        elif gains.max() > TOLERANCE:
+            pick = int(rated[first_best(gains)])
+        elif is_starting and goal.promise is not None and goal.promise[rated].max() > TOLERANCE:
+            pick = int(rated[first_best(goal.promise[rated])])
+        else:
+            break
+
+        merits = np.full(n_columns, np.nan)
+        merits[rated] = gains
+        if step < _WHOLE_ROUNDS:
+            early_rounds.append(merits)
+        else:
+            late_rounds.append(contest(pick, merits))
+        order.append(pick)
+        before, is_free[pick] = after[pick], False
+        if (barred := goal.choose(pick)) is not None:
+            barred = barred[is_free[barred] & ~is_kept[barred]]
+            barred_by[barred], is_free[barred] = step, False
+
+    rounds = np.reshape(early_rounds, (-1, n_columns)), late_rounds
+    return Reduct(np.array(order, int), len(forced), n_shortlisted, scores, barred_by, *rounds)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GainSelection(ForwardSelection):
+    """The record of such a search. Its `merits` are those of the early rounds."""
+
+    reduct: Reduct
+
+    score_name = "Gain"
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        return self.reduct.scores
+
+    @property
+    def barred_by(self) -> np.ndarray:
+        return self.reduct.barred_by
+
+    @property
+    def stop(self) -> str:
+        if self.size == len(self.preparation.usable):
+            return "no feature was left"
+        return "no other feature gained anything"
+
+    def remarks(self) -> list[str]:
+        remarks = super().remarks()
+        if self.reduct.n_shortlisted:
+            remarks.append(
+                "On so large a table, all features were scored only now and then: "
+                f"{self.reduct.n_shortlisted:,} of the search's {len(self.order):,} picks were "
+                f"made among the {SHORTLIST:,} that had last gained the most."
+            )
+        return remarks
+
+    def _score(self, column: int) -> str:
+        return PickSelection._score(self, column)
+
+    def _contest(self, position: int) -> tuple[np.ndarray, np.ndarray]:
+        if position < len(self.merits):
+            return super()._contest(position)
+        return self.reduct.late_rounds[position - len(self.merits)]
+
+    def _won_by_column_order(self, position: int) -> bool:
+        if self.scores[self.order[position]] <= TOLERANCE:  # its promise decided
+            return False
+        if position < len(self.merits):
+            return super()._won_by_column_order(position)
+        _, gains = self._contest(position)
+        return bool(np.any(gains[1:] >= gains[0] - TOLERANCE))
+
+    def _why_kept(self, column: int, position: int) -> str:
+        if self.scores[column] <= TOLERANCE:
+            return "best of those left: nothing gains yet, so its Fisher score decided"
+        return super()._why_kept(column, position)
+
+    def _why_dropped(self, column: int) -> str:
+        return self._why_not_needed(column)
