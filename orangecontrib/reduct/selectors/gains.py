@@ -9,12 +9,14 @@ import numpy as np
 
 from ..core.preparation import Candidates
 from ..core.ties import TOLERANCE, descending, first_best
+from ..measures.fisher import class_variances
 from .forward import ForwardSelection, PickSelection, step_stage
 from .selection import contest
 
 STARTED, MOST_STEPS_TO_START = 0.05, 10
-SHORTLIST = 300
-_FULL_RATINGS = (0, 1, 8, 64, 512, 4096)
+_N_BEST, _N_VARIED = 200, 100
+_FULL_RATINGS = (0, 1, 8)  # the first picks change the others' gains the most
+_STALE = 0.5
 _WHOLE_ROUNDS = 32  # a search among words has hundreds; later ones keep only their contenders
 
 
@@ -42,11 +44,23 @@ class Reduct(NamedTuple):
         return self.scores[self.order]
 
 
+def _shortlist(table: Candidates, rated: np.ndarray, gains: np.ndarray) -> tuple[np.ndarray, float]:
+    """The columns to rate from now on, and the gain that one of them must beat.
+
+    A column that parts many rows, as a common word does, may gain only after further picks.
+    """
+    ranking = descending(gains)
+    variances = np.add(*class_variances(table.columns))[rated]
+    listed = np.append(ranking[:_N_BEST], descending(variances)[:_N_VARIED])
+    shortlist = np.union1d(rated[listed], np.array(table.forced, int))
+    return shortlist, TOLERANCE + _STALE * gains[ranking[_N_BEST:]].max(initial=0)
+
+
 def search_gains(table: Candidates, goal: Goal, shortlists: bool = False) -> Reduct:
     """After the forced columns, pick the best candidate, the earlier on a tie, while it gains.
 
-    With `shortlists`, all candidates are rated only after 0, 1, 8, 64, ... picks, and whenever
-    none of the shortlist gains. The shortlist is the best of the last such rating.
+    With `shortlists`, most picks are made among the best of the last full rating, for as long as
+    one of them gains over half of what the best of the rest did then.
     """
     n_columns, forced = table.columns.n_columns, table.forced
     after, scores, barred_by = np.zeros(n_columns), np.zeros(n_columns), np.full(n_columns, -1)
@@ -54,7 +68,7 @@ def search_gains(table: Candidates, goal: Goal, shortlists: bool = False) -> Red
     is_kept = np.isin(np.arange(n_columns), forced)
     order: list[int] = []
     early_rounds, late_rounds = [], []
-    before, shortlist, n_shortlisted = goal.start, table.usable, 0
+    before, shortlist, bar, n_shortlisted = goal.start, table.usable, TOLERANCE, 0
 
     def rate(candidates: np.ndarray) -> np.ndarray:
         after[candidates] = goal.measure(candidates)
@@ -68,13 +82,13 @@ def search_gains(table: Candidates, goal: Goal, shortlists: bool = False) -> Red
         with step_stage(step):
             rated = shortlist[is_free[shortlist]]
             may_skip = shortlists and step not in _FULL_RATINGS and len(rated) > 0
-            if may_skip and (rate(rated).max() > TOLERANCE or is_forced):
+            if may_skip and (rate(rated).max() > bar or is_forced):
                 n_shortlisted += not is_forced
             else:
                 rated = np.flatnonzero(is_free)
                 gains = rate(rated)
                 if shortlists:
-                    shortlist = np.union1d(rated[descending(gains)[:SHORTLIST]], is_kept.nonzero())
+                    shortlist, bar = _shortlist(table, rated, gains)
         gains = scores[rated]
         is_starting = goal.start - before < STARTED and step < MOST_STEPS_TO_START
         if is_forced:
@@ -130,7 +144,7 @@ class GainSelection(ForwardSelection):
             remarks.append(
                 "On so large a table, all features were scored only now and then: "
                 f"{self.reduct.n_shortlisted:,} of the search's {len(self.order):,} picks were "
-                f"made among the {SHORTLIST:,} that had last gained the most."
+                "made among a shortlist of the most promising."
             )
         return remarks
 
