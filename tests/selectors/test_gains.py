@@ -33,9 +33,10 @@ def large(monkeypatch):
 
 
 @each_reduct
-def test_a_shortlist_finds_the_telling_words_and_is_remarked_on(selector, large):
+def test_a_shortlist_starts_as_the_exact_search_and_is_remarked_on(selector, large):
     selection = select(selector, *words())
-    assert set(selection.order[:6]) == set(range(6))
+    exact = select(selector, *words(), n_centers=None)
+    assert selection.order[:10].tolist() == exact.order[:10].tolist()
     assert selection.reduct.n_shortlisted > len(selection.order) / 2
     assert "shortlist" in selection.remarks()[-1]
 
