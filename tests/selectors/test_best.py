@@ -11,6 +11,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from orangecontrib.reduct import BestFeatures
+from orangecontrib.reduct.core.columns import Columns
+from orangecontrib.reduct.selectors.best_search import count_cases
 
 from ..samples import noise
 
@@ -107,6 +109,20 @@ def test_rows_of_one_subject_are_no_evidence():
     X = X.repeat(5, axis=0) + np.random.default_rng(1).normal(0, 0.2, (150, 20))
     selector = BestFeatures().fit(X, y.repeat(5), groups=np.arange(30).repeat(5))
     assert not selector.selection_.beats_chance
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ({}, 8),
+        ({"weights": np.array([3.0, 3, 3, 3, 1, 1, 1, 1])}, 16**2 / 40),
+        ({"groups": np.array([0, 0, 1, 1, 2, 2, 3, 3])}, 4),  # each has one class
+        ({"groups": np.array([0, 0, 1, 1, 0, 0, 1, 1])}, 8),  # they tell nothing of the class
+    ],
+)
+def test_counting_independent_cases(rows, expected):
+    cases = Columns(np.zeros((1, 8)), np.zeros(1), np.zeros(1, int), np.arange(8) // 4, **rows)
+    assert count_cases(cases) == pytest.approx(expected)
 
 
 def test_a_few_sites_still_hold_many_cases():

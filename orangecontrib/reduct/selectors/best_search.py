@@ -134,7 +134,7 @@ class Search:
     def offer(self) -> Offer:
         """Score the columns left. `take` must follow."""
         picks, count = self.picks, len(self.shortlist.columns)
-        left, sharpness = np.setdiff1d(np.arange(count), picks), sharpness_for(len(picks))
+        left, sharpness = np.delete(np.arange(count), picks), sharpness_for(len(picks))
         explained = self._vote.explained(picks, [NOTHING, *left], sharpness)
         gains, linear_gains = np.full(count, np.nan), self._rule.gains()
         gains[left] = explained[1:] - explained[0]
@@ -149,7 +149,7 @@ class Search:
                 if (half := (together - explained[0]) / 2) > merits[first]:
                     merits[first], partners[first] = half, second
         copies = left[self._is_copy[left]]
-        choices = np.setdiff1d(left, copies) if len(copies) < len(left) else left
+        choices = left[~self._is_copy[left]] if len(copies) < len(left) else left
         steady = self._steadying(linear_gains)
         leaders = choices[descending((merits + steady)[choices])[:_N_RESCORED]]
         at_best = self._rescored(picks, leaders)
