@@ -4,7 +4,7 @@ import pytest
 from Orange.data import Table
 from scipy import sparse
 
-from orangecontrib.reduct import FisherScore
+from orangecontrib.reduct import FisherScore, RelevantFeatures
 from orangecontrib.reduct.core.reading import read_arrays
 from orangecontrib.reduct.core.target import is_numeric_target
 from orangecontrib.reduct.evaluation.study import settle
@@ -33,6 +33,13 @@ def named(pattern):
 FORMS = {
     "a number": ("patient_no", lambda patient: 100 + patient),
     "a number under any name": ("code7", lambda patient: patient * 7919 % 10007),
+    "a scaled number": ("patient_id", lambda patient: (patient - 19.5) / 11.5),
+    "a number with the visit": (
+        "sample",
+        lambda patient: np.array(named("1{:02}0{}")(patient), int),
+    ),
+    "a decimal": ("sample_id", lambda patient: np.array(named("{}.{}")(patient), float)),
+    "a birth date": ("born", lambda patient: pd.to_datetime(patient * 7919 % 10007, unit="D")),
     "text": ("who", named("P{}")),
     "a stem": ("name", named("rec_S{:02}_{}")),
     "a stem after the visit": ("file", named("v{1}-subj{0}.wav")),
@@ -48,6 +55,73 @@ def test_subjects_are_found(name, form, changing):
     assert same_groups(study_of(X, y).truth.units, patient)
     assert same_groups(TableBench(to_table(X, y)).study.truth.units, patient)
     assert X.shape[1] - 1 not in FisherScore().fit(X, y).selected_
+
+
+def test_a_subject_named_in_its_first_row_only():
+    X, y, patient = patients()
+    order = np.argsort(patient)
+    names = [f"P{p}" if row % 4 == 0 else None for row, p in enumerate(patient[order])]
+    study = study_of(X.iloc[order].assign(patient=pd.array(names, "string")), y[order])
+    assert same_groups(study.truth.units, patient[order])
+
+
+def test_an_unnamed_id_needs_no_fingerprint():
+    X, y, patient = patients(fingerprint=0)
+    assert same_groups(study_of(X.assign(Tier=patient + 1), y).truth.units, patient)
+
+
+@pytest.mark.parametrize("form", ["age and height", "two names"])
+def test_subjects_that_no_one_column_names(form):
+    X, y, patient = patients(n_patients=60, fingerprint=0)
+    if form == "two names":
+        shuffled = np.random.default_rng(0).permutation(60)[patient]
+        X = X.assign(first=pd.Categorical(shuffled % 6), last=pd.Categorical(shuffled // 6))
+    else:
+        age, height, weight = np.random.default_rng(0).normal(size=(3, 60))[:, patient]
+        X = X.assign(
+            age=(50 + 12 * age).round(), height=(170 + 9 * height).round(1), kg=70 + weight
+        )
+    study = study_of(X, y)
+    assert same_groups(study.truth.units, patient)
+    assert study.grouping.names == ()
+    assert len(RelevantFeatures().fit(X, y).selected_) <= 1
+
+
+def test_a_code_that_really_predicts_is_no_subject():
+    random = np.random.default_rng(1)
+    product = random.integers(20, size=600)
+    y = 4 * random.normal(size=20)[product] + random.logistic(size=600) > 0
+    X = pd.DataFrame(random.normal(size=(600, 6))).assign(product_code=pd.Categorical(product))
+    assert study_of(X, y).grouping.groups is None
+
+
+def test_columns_that_wander_order_the_folds():
+    walks = np.random.default_rng(1).normal(size=(500, 9)).cumsum(axis=0)
+    X = pd.DataFrame(walks[:, 1:]).assign(day=pd.date_range("2020", periods=500))
+    assert study_of(X, walks[:, 0]).grouping.ordered_by == "day"
+    assert (
+        study_of(X.assign(day=X.day.sample(frac=1, random_state=0).values), walks[:, 0]).truth.time
+        is None
+    )
+    assert study_of(X, walks[:, 0], groups=False).truth.time is None
+
+
+def test_oversampled_answers_are_copies():
+    random = np.random.default_rng(4)
+    X, y = random.integers(2, size=(300, 8)), random.random(300) < 0.12
+    assert study_of(X, y).n_copies == 0
+    rows = np.r_[np.arange(300), random.choice(np.flatnonzero(y), 230)]
+    assert study_of(X[rows], y[rows]).n_copies >= 230
+
+
+def test_survey_weights_make_no_more_cases():
+    random = np.random.default_rng(0)
+    X, y, weights = (
+        random.integers(3, size=(300, 3)),
+        np.arange(300) % 2,
+        random.integers(1, 10, 300),
+    )
+    assert len(study_of(X, y, sample_weight=weights).truth) == 300
 
 
 def test_a_meta_needs_no_fingerprint():

@@ -27,9 +27,19 @@ def named(X, y, selector=None):
         (pd.Categorical(np.array(["x", "y", "z"])[CLASSES]), CLASSES),
         (np.where(CLASSES == 0, RANDOM.random(500), np.nan), CLASSES),
         (np.where(CLASSES == 0, 1 + RANDOM.random(500), 0), CLASSES == 0),
+        (np.where((CLASSES == 0) & (X.a > -0.8), 1 + RANDOM.random(500), 0), CLASSES == 0),
+        ((CLASSES == 0) ^ (np.arange(500) % 30 == 0), CLASSES == 0),
         (1.2 * (X.a + X.b + X.c + X.d), X.a + X.b + X.c + X.d),
     ],
-    ids=["recoded", "renamed", "filled for one class", "zero for the others", "in other units"],
+    ids=[
+        "recoded",
+        "renamed",
+        "filled for one class",
+        "zero for the others",
+        "a refund for most",
+        "a copy with slips",
+        "in other units",
+    ],
 )
 def test_one_column(column, y):
     assert named(X.assign(leak=column), y) == ["leak"]

@@ -164,3 +164,35 @@ def test_the_judge_sees_gaps_that_carry_signal():
     skipped = np.random.default_rng(1).random(300) < 0.1 + 0.8 * y
     X = X[["m5", "m6"]].assign(answer=np.where(skipped, np.nan, X.m7.clip(-1, 1).round()))
     assert accuracy_curve(BestFeatures(1), X, y).points[1].mean > 0.85
+
+
+def test_ordered_folds_still_keep_patients_apart():
+    X, y, patient = patients()
+    X = X.assign(patient_no=patient, day=pd.date_range("2020", periods=len(y)))
+    curve = accuracy_curve(FNDFI(), X, y, groups="day")
+    for train, test in curve.folds.splits:
+        assert X.day[train].max() < X.day[test].min()
+        assert not set(patient[train]) & set(patient[test])
+    assert not curve.beats_chance
+
+
+def test_a_stray_row_of_a_third_class_does_not_make_a_third_of_the_score():
+    X, y = churn(share=0.5, n_rows=300)
+    curve = accuracy_curve(FisherScore(3), X, np.where(np.arange(300) == 7, 2, y))
+    assert curve.selection.mean > 0.7
+    assert curve.bench.study.sentences() == [
+        "The score leaves out “2”, with too few rows to learn from."
+    ]
+
+
+def test_a_code_in_a_numeric_target_is_named():
+    X, y = load_diabetes(return_X_y=True)
+    with pytest.warns(DataWarning, match="In 20 rows the target is -999"):
+        FisherScore().fit(X, np.where(np.arange(len(y)) < 20, -999, y))
+
+
+def test_a_postcode_read_as_a_number_is_a_category():
+    random = np.random.default_rng(0)
+    codes, risks = random.integers(30, size=900), random.uniform(0.2, 0.8, 30)
+    X = pd.DataFrame(random.normal(size=(900, 4))).assign(zip=10_000 + codes)
+    assert FisherScore().fit(X, random.random(900) < risks[codes]).scores_[4] > 0.08

@@ -115,7 +115,7 @@ def test_a_good_ranking_beats_chance_wherever_the_threshold_is():
     folds = folds_of(truth_of(np.repeat([0, 1], [980, 20])))
     risks = 0.01 + 0.2 * folds.tested.labels
     prediction = Prediction(np.zeros(1000, int), np.c_[1 - risks, risks])
-    assert folds.verdict([prediction]) is Verdict.BEATS_CHANCE
+    assert folds.verdict([prediction]) is Verdict.RANKS_WELL
 
 
 def test_stability():

@@ -157,7 +157,7 @@ def test_the_report_and_scores_cover_a_whole_chain():
     for phrase in (
         "80 rows and 60 features",
         "c0 (40) and c1 (40)",
-        "2025] with n_features_to_select = 20, which kept 20 of 60",
+        "2025] with features to keep = 20, which kept 20 of 60",
         "Xu",
         "chosen automatically",
         "10-fold cross-validation (seed 0)",

@@ -1,6 +1,7 @@
 """Rows as independent cases: copies count once, and rows that repeat by nature count each time."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from .keys import content_keys, row_keys
 __all__ = ["Cases", "as_cases", "find_cases", "row_keys"]
 
 _MOST_PROBES = 48
+_MOST_COLUMNS_DRAWN, _LEAST_ROWS_DRAWN = 30, 15
 _MOST_REPEATED_CELLS = 5_000_000
 
 
@@ -64,10 +66,30 @@ def _is_commonplace(distinct: Columns, row: int) -> bool:
     return bool(not is_unique and np.count_nonzero(alike) > 1)
 
 
+def _lacks_single_rows(distinct: Columns, counts: np.ndarray) -> bool:
+    """Whether a class has far fewer rows that occur once than drawing so many rows would give."""
+    if distinct.is_sparse or distinct.n_columns > _MOST_COLUMNS_DRAWN:
+        return False
+    random = np.random.default_rng(0)
+    for start, stop in pairwise(distinct.class_starts):
+        if stop - start < _LEAST_ROWS_DRAWN:
+            continue
+        own, n_rows = counts[start:stop], int(min(counts[start:stop].sum(), 5000))
+        # Sorted, so that the order of the columns does not change the draw.
+        columns = sorted(distinct.matrix[:, start:stop].tolist())
+        drawn = [random.choice(column, n_rows, p=own / own.sum()) for column in columns]
+        expected = np.mean(np.unique(drawn, axis=1, return_counts=True)[1] == 1)
+        if expected >= 0.3 and np.mean(own == 1) < 0.35 * expected:
+            return True
+    return False
+
+
 def _repeat_by_nature(distinct: Columns, repeats: np.ndarray) -> bool:
     """Whether most repeats are of commonplace rows."""
     if distinct.n_rows <= 2 * len(distinct.class_weights) and repeats.mean() > 2:
         return True  # a column that equals the class leaves no other row to be near
+    if _lacks_single_rows(distinct, repeats + 1):
+        return False
     n_probes = int(np.clip(2e7 / len(distinct.stored[0]), 5, _MOST_PROBES))
     marks = (np.arange(n_probes) + 0.5) / n_probes * repeats.sum()
     probes, counts = np.unique(np.searchsorted(np.cumsum(repeats), marks), return_counts=True)
@@ -81,7 +103,8 @@ def find_cases(columns: Columns) -> Cases:
     repeats = np.bincount(originals, weights if are_counts else None) - 1
     firsts = rows[np.flatnonzero(np.diff(originals, prepend=-1))]
     if repeats.any() and _repeat_by_nature(columns.take_rows(firsts), repeats):
-        if weights is not None and are_counts:
+        # A table of counts lists each kind of row once. Other weights make no more cases.
+        if weights is not None and are_counts and len(firsts) == len(rows):
             most_rows = max(len(rows), min(100_000, _MOST_REPEATED_CELLS // columns.n_columns))
             counts = np.ceil(weights * min(1, most_rows / weights.sum())).astype(int)
             rows, weights = np.repeat(rows, counts), np.repeat(weights / counts, counts)

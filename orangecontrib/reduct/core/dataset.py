@@ -11,10 +11,10 @@ Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
 
 
 class GroupSource(NamedTuple):
-    """Where a dataset's groups or times come from. With "auto", they are yet to be looked for."""
+    """Where a dataset's groups come from. With "auto", they are yet to be looked for."""
 
-    kind: Literal["auto", "none", "given", "column", "stem", "time"] = "auto"
-    columns: tuple[str, ...] = ()  # the first is used; none of them is a candidate
+    kind: Literal["auto", "none", "given", "column", "stem", "profile", "time"] = "auto"
+    columns: tuple[str, ...] = ()  # the first is used, or of a profile all
     was_found: bool = False  # by looking, and not by the user's choice
 
 
@@ -29,6 +29,7 @@ class Dataset:
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None  # per row, a code shared by the rows that belong together
     time: np.ndarray | None = None  # per row, if training must precede testing
+    ordered_by: str = ""  # the column that `time` is from
     group_source: GroupSource = GroupSource()  # noqa: RUF009 (it is immutable)
     dates: frozenset[str] = frozenset()  # the features and metas that are dates or times
     metas: Mapping[str, np.ndarray] = field(default_factory=dict)  # columns that are no features

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -26,6 +27,10 @@ _ID_NAME = re.compile(
 _ENDS = (*_NUMBERS.split("|"), "identifier", "pk", "mrn", "ssn", "seqn", "row", "serial", "ticket")
 _ENDS += ("invoice", "#", ".", ": 0")
 _ORDER_NAME = re.compile(r"(.* )?(rank|ranking|position|place|percentile|age|year)( .*)?")
+_POSTCODE = re.compile(
+    r"(^|[ _])(zip|plz|(zip|post|postal)[ _]?code)$", re.IGNORECASE | re.MULTILINE
+)
+_MOST_NAMES_READ = 1000
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]+")
 
 _LEAST_ROWS, _LEAST_ROWS_IF_NAMED, _LEAST_ROWS_TO_RISE = 20, 5, 12
@@ -112,3 +117,12 @@ def rising_columns(X: Matrix) -> np.ndarray:
         return np.empty(0, int)
     suspects = np.flatnonzero(np.all(X[1:8] > X[:7], axis=0))
     return suspects[_are_rising_counts(X[:, suspects].astype(float))]
+
+
+def with_postcodes(dataset: Dataset) -> Dataset:
+    """Postcodes are categories, even where they were read as numbers."""
+    names = dataset.names or []
+    if len(names) > _MOST_NAMES_READ or not _POSTCODE.search("\n".join(names)):
+        return dataset
+    named = np.array([bool(_POSTCODE.search(name)) for name in names])
+    return replace(dataset, categorical=dataset.categorical | named)

@@ -13,10 +13,10 @@ from .cleaning import clean_numbers
 from .columns import Columns
 from .copying import fill_copy, start_copy
 from .crowded import Crowded, settle_crowded
-from .dataset import Dataset, take
+from .dataset import Dataset, column_name, take
 from .errors import NothingToSelect
 from .grouping import Grouping, find_grouping
-from .identifiers import named_identifiers, rising_columns, row_counters
+from .identifiers import named_identifiers, rising_columns, row_counters, with_postcodes
 from .notes import FILL, FILLED, HIGH, LOW, N_NOTES, STATUS, USABLE, SetAside
 from .progress import parallel_map, short_calls
 from .recoding import Recoding
@@ -61,6 +61,7 @@ class Rules(NamedTuple):
     codes_as_missing: bool = True
     always_keep: tuple[int, ...] = ()
     never_use: tuple[int, ...] = ()
+    counts_cases: bool = True  # whether rows will be split or tested, and not just scored
 
 
 def prepare(dataset: Dataset, rules: Rules) -> Prepared:
@@ -68,6 +69,7 @@ def prepare(dataset: Dataset, rules: Rules) -> Prepared:
     n_columns = dataset.X.shape[1]
     if not n_columns:
         raise ValueError("The data has no features. Give it at least one besides the target.")
+    dataset = with_postcodes(dataset)
     rows, labels = labelled_rows(dataset)
     columns = Columns(
         start_copy(dataset.X, rows),
@@ -77,13 +79,14 @@ def prepare(dataset: Dataset, rules: Rules) -> Prepared:
         take(dataset.weights, rows),
         take(dataset.groups, rows),
         dataset.y[rows] if dataset.numeric_target else None,
-        time=take(dataset.time, rows),
     )
     notes = np.zeros((n_columns, N_NOTES))
     categories, codes, missing = _clean(dataset, rows, columns, rules, notes)
     columns = replace(columns, missing=missing)
-    grouping = find_grouping(dataset, rows, columns, np.flatnonzero(notes[:, STATUS] == USABLE))
-    columns = replace(columns, groups=grouping.groups)
+    grouping = find_grouping(
+        dataset, rows, columns, np.flatnonzero(notes[:, STATUS] == USABLE), rules.counts_cases
+    )
+    columns = replace(columns, groups=grouping.groups, time=grouping.time)
 
     crowded = _set_aside(dataset, rows, columns, rules, grouping, notes)
     for column, recoded in crowded.recoded.items():
@@ -175,7 +178,9 @@ def _set_aside(
         ranges = np.where(dataset.categorical, 0, notes[:, HIGH] - notes[:, LOW])
     set_aside(row_counters(dataset, rows, ranges), SetAside.COUNTER)
     set_aside(named_identifiers(dataset, rows, columns, ranges), SetAside.IDENTIFIER)
-    set_aside(grouping.columns, SetAside.TIME if grouping.is_ordered else SetAside.GROUPS)
+    for column in grouping.columns:
+        is_time = column_name(dataset.names, column) == grouping.ordered_by
+        set_aside([column], SetAside.TIME if is_time else SetAside.GROUPS)
     set_aside(rules.never_use, SetAside.RULED_OUT)
     crowded = settle_crowded(columns, rules.always_keep)
     set_aside(crowded.identifiers, SetAside.IDENTIFIER)

@@ -13,6 +13,7 @@ from .dataset import Dataset, GroupSource, checked_weights
 from .grouping import group_codes, grouped_by
 from .misreading import misread_numbers, respellings
 from .target import is_numeric_target
+from .unknowns import target_doubts
 from .versions import numeric_matrix
 from .wording import counted, listed
 
@@ -34,6 +35,7 @@ def read_arrays(
     numeric_target = is_numeric_target(target, target_type, declared_classes=_is_category(y))
     if numeric_target:
         target = pd.Series(target).to_numpy(float, na_value=np.nan)
+        doubts += target_doubts(target)
     elif target.dtype.kind in "OU":
         doubts += respellings(pd.unique(target[~pd.isna(target)]).tolist(), "classes")
     dataset = _read_features(X, target, categorical_features, doubts)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import chdtri, xlogy
 
 from .columns import Columns
+from .wording import counted, listed
 
 _NINES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3, 4)]
 _REPEATED = [int(digit * digits) for digits in range(2, 7) for digit in "678"]
@@ -111,3 +112,17 @@ def blank_codes(columns: Columns, column: int, masses: np.ndarray) -> Codes:
     cells = stored[starts[column] : starts[column + 1]]
     cells[np.isin(cells, codes)] = np.nan
     return Codes(codes, False)
+
+
+def target_doubts(target: np.ndarray) -> list[str]:
+    """Only the user can empty such cells, as every learner would read them as numbers."""
+    values, counts = np.unique(target[np.isfinite(target)], return_counts=True)
+    codes = _detached(values, counts, usual_codes(is_sparse=True))
+    if not len(codes):
+        return []
+    rows = counted(int(counts[np.isin(values, codes)].sum()), "row")
+    return [
+        f"In {rows} the target is {listed((f'{code:g}' for code in codes), len(codes))}, far from "
+        "all its other values. If that is a code for “unknown”, empty those cells: as a number it "
+        "spoils every score."
+    ]

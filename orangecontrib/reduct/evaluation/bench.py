@@ -120,14 +120,16 @@ class Bench(ABC):
     def unselected(self, recipe: Recipe, split: Split) -> Fold:
         """All the features that the recipe may use."""
         fold, steps = self._whole(split), self.steps(recipe)
-        if not steps or (selector := self.selector_in(steps[0], fold)) is None:
-            return self._without_groups(fold)
-        rules = selector.rules(fold.data)
-        ruled_out = [column_name(fold.data.names, column) for column in rules.never_use]
-        return self._without_groups(replace(fold, rules=rules).without(ruled_out))
+        if steps and (selector := self.selector_in(steps[0], fold)) is not None:
+            fold = replace(fold, rules=selector.rules(fold.data))
+        ruled_out = [column_name(fold.data.names, column) for column in fold.rules.never_use]
+        for step in steps[1:]:  # only a name means the same column there
+            if (selector := self.selector_in(step, fold)) and selector.never_use is not None:
+                ruled_out += [name for name in selector.never_use if isinstance(name, str)]
+        return self._without_groups(fold.without(ruled_out))
 
     def _without_groups(self, fold: Fold) -> Fold:
-        return fold.without(self.study.grouping.source.columns)
+        return fold.without(self.study.grouping.names)
 
     def predict(
         self, learner: Learner, fold: Fold, sizes: Sequence[int], balance: float

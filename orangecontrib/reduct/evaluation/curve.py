@@ -55,7 +55,7 @@ class Curve:
 
     @property
     def beats_chance(self) -> bool:
-        return self.verdict is Verdict.BEATS_CHANCE
+        return self.verdict in (Verdict.BEATS_CHANCE, Verdict.RANKS_WELL)
 
     @cached_property
     def chosen(self) -> Counter[str]:

@@ -31,6 +31,7 @@ _NEAR, _NEARLY_PERFECT = 0.9, 0.98
 # The least lower bound on the score. Two or three columns of many fit a small table by luck.
 _LEAST_BOUND_ALONE, _LEAST_BOUND_TOGETHER = 0.85, 0.95
 _LEAST_R2_TOGETHER = 0.995
+_LEAST_FOR_A_COPY = 0.95  # a column with a value for each class, and a few slips
 _LEAST_CASES = 10
 _MOST_CLASSES_TOGETHER = 6
 
@@ -47,20 +48,37 @@ class Giveaway(NamedTuple):
         return f"{names} {verb} the target away."
 
 
+def _marks_one_class(counts: np.ndarray, sizes: np.ndarray, least_share: float) -> bool:
+    """Whether the rows counted are nearly all of one class, and a fair share of it."""
+    one = counts.argmax()
+    n_others = sizes.sum() - sizes[one]
+    share, others = counts[one] / sizes[one], (counts.sum() - counts[one]) / n_others
+    # By luck alone, so many would not all avoid the other classes.
+    is_enough = min(counts[one], n_others * share) >= _LEAST_CASES
+    return bool(is_enough and share >= least_share and others <= (1 - _NEARLY_PERFECT) * share)
+
+
 def _by_gaps(columns: Columns) -> int | None:
-    """A column that is filled in for one class only, or empty for one only, in most of its rows."""
+    """A column that is filled in for one class only, or empty for one only."""
     if columns.missing is None or columns.target is not None:
         return None
     sizes = np.diff(columns.class_starts)
     for column in np.flatnonzero(np.diff(columns.missing.indptr)):
         gaps = np.bincount(columns.labels[columns.missing[[column]].indices], minlength=len(sizes))
-        for counts in (gaps, sizes - gaps):
-            one = counts.argmax()
-            others = (counts.sum() - counts[one]) / (sizes.sum() - sizes[one])
-            share = counts[one] / sizes[one]
-            is_enough = min(counts[one], sizes.sum() - sizes[one]) >= _LEAST_CASES
-            if is_enough and share >= 0.5 and others <= (1 - _NEARLY_PERFECT) * share:
-                return int(column)
+        if _marks_one_class(sizes - gaps, sizes, 0.25) or _marks_one_class(gaps, sizes, 0.5):
+            return int(column)
+    return None
+
+
+def _by_zeros(columns: Columns, picks: np.ndarray) -> int | None:
+    """An amount, such as a refund, that is above zero in one of two classes only."""
+    sizes = np.diff(columns.class_starts)
+    if columns.target is not None or len(sizes) > 2:
+        return None
+    for column, values in zip(picks, columns.block(picks), strict=True):
+        counts = np.bincount(columns.labels, values > 0)
+        if len(np.unique(values)) >= _LEAST_CASES and _marks_one_class(counts, sizes, 0.5):
+            return int(column)
     return None
 
 
@@ -95,6 +113,8 @@ class _Rules:
     def define_target(self, model: BaseEstimator, subset: list[int]) -> bool:
         X, is_alone = self.X[:, subset], len(subset) == 1
         least = _LEAST_R2_TOGETHER if self.truth.is_numeric and not is_alone else _NEARLY_PERFECT
+        if is_alone and len(np.unique(X)) == self.truth.n_classes and not self.truth.is_numeric:
+            least = _LEAST_FOR_A_COPY
         if self._score(self.fit(model, subset, slice(None)), subset) < least:
             return False
         folds = Folds(self.truth, lambda truth: dealt_splits(truth, 5, 0), self.metric)
@@ -150,6 +170,8 @@ def find_giveaway(picks: Dataset) -> Giveaway | None:
     if (column := _by_gaps(table.columns)) is not None:
         return Giveaway((name(column),), by_gaps=True)
     first = table.usable[:_MOST_PICKS]
+    if (column := _by_zeros(table.columns, first)) is not None:
+        return Giveaway((name(column),))
     rules = _Rules(as_cases(table.columns.take_columns(first)))
     if rules.truth.n_effective(0) < max(2 * _LEAST_CASES, 5 * rules.truth.n_classes):
         return None

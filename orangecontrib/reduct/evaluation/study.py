@@ -12,12 +12,14 @@ from ..core.dataset import Dataset, take
 from ..core.grouping import Grouping
 from ..core.preparation import Rules, prepare
 from ..core.target import labelled_rows
+from ..core.wording import listed
 from ..validation.splits import sample
 from ..validation.truth import Truth
 
 _POSITIVE = ("1", "1.0", "true", "yes", "y", "positive", "pos", "present", "case")
 _NEGATIVE = ("no", "n", "negative", "absent", "control", "healthy", "well", "normal", "benign")
 _POSITIVITY = dict.fromkeys(_POSITIVE, 1) | dict.fromkeys(_NEGATIVE, -1)
+_LEAST_ROWS, _STRAY_SHARE = 5, 0.05  # the share is of the largest class
 _COPIES_TO_MENTION = 0.1  # of any one class
 
 
@@ -33,6 +35,7 @@ class Study:
     grouping: Grouping
     n_copies: int  # rows that copy another, if they are enough to matter
     n_rows: int  # before any sample was taken
+    strays: list[str]  # classes too small to take part
 
     @property
     def is_sampled(self) -> bool:
@@ -42,6 +45,14 @@ class Study:
         if not self.n_copies:
             return ""
         return f"{self.n_copies:,} rows are copies, and are kept together with their originals."
+
+    def sentences(self) -> list[str]:
+        """On the rows that stay together, and those that take no part."""
+        found = [self.grouping.sentence(), self.copies_sentence()]
+        if self.strays:
+            names = listed((f"“{name}”" for name in self.strays), len(self.strays))
+            found.append(f"The score leaves out {names}, with too few rows to learn from.")
+        return list(filter(None, found))
 
     def sampled(self, most_rows: int, seed: int) -> "Study":
         rows, truth = sample(self.truth, most_rows, seed)
@@ -88,8 +99,24 @@ def _positive_class(names: list[str], sizes: np.ndarray) -> int:
     return ranks.index(max(ranks))
 
 
+def _without_strays(dataset: Dataset) -> tuple[Dataset, list[str]]:
+    """A third class of a few rows cannot be learnt, yet would make a third of a balanced score."""
+    if dataset.numeric_target:
+        return dataset, []
+    rows, labels = labelled_rows(dataset)
+    sizes = np.maximum(np.bincount(labels), np.bincount(labels, take(dataset.weights, rows)))
+    is_stray = (sizes < _LEAST_ROWS) & (sizes < _STRAY_SHARE * sizes.max())
+    if not is_stray.any() or np.count_nonzero(~is_stray) < 2:
+        return dataset, []
+    weights = np.ones(len(dataset.y)) if dataset.weights is None else dataset.weights.copy()
+    weights[rows[is_stray[labels]]] = 0
+    examples = rows[np.searchsorted(labels, np.flatnonzero(is_stray))]
+    return replace(dataset, weights=weights), sorted(map(dataset.class_name, examples))
+
+
 def settle(dataset: Dataset) -> Study:
     """Find the groups and copies once, on all rows, for every fold to use."""
+    dataset, strays = _without_strays(dataset)
     table, prepared_rows = prepare(dataset, Rules()), labelled_rows(dataset)[0]
     columns, grouping = table.columns, table.record.grouping
     cases = find_cases(columns)
@@ -106,7 +133,7 @@ def settle(dataset: Dataset) -> Study:
         _units(columns, cases)[ranks],
         ranks,
         dataset.y[origins] if dataset.numeric_target else None,
-        take(dataset.time, origins),
+        take(columns.time, cases.rows[ranks]),
         _positive_class(names, np.bincount(labels, weights)),
     )
     is_whole = np.array_equal(origins, np.arange(len(dataset.y)))
@@ -116,9 +143,11 @@ def settle(dataset: Dataset) -> Study:
         class_names=names,
         weights=_unless_even(truth.weights),
         groups=take(cases.groups, ranks),
+        time=truth.time,
+        ordered_by=grouping.ordered_by,
         group_source=grouping.source,
         metas={},
     )
     classes = np.array(dataset.y[examples].tolist())
     n_copies = _count_copies(labels, cases.originals)
-    return Study(settled, truth, origins, classes, names, grouping, n_copies, len(truth))
+    return Study(settled, truth, origins, classes, names, grouping, n_copies, len(truth), strays)

@@ -11,6 +11,7 @@ from scipy import sparse
 from ..core.dataset import Dataset, checked_weights
 from ..core.misreading import MIN_NUMBERS, Fault, misread_numbers, respellings
 from ..core.target import FEW_VALUES
+from ..core.unknowns import target_doubts
 from ..core.wording import counted, listed
 
 _CURES: dict[Fault, str] = {
@@ -179,4 +180,7 @@ def table_doubts(table: Table) -> list[str]:
         if len(values) <= FEW_VALUES
         for doubt in respellings(values, f"values of {name}", cure)
     ]
-    return misread_columns(table) + respellings(present, "classes", cure) + in_features[:2]
+    in_target = (
+        respellings(present, "classes", cure) if target.is_discrete else target_doubts(codes)
+    )
+    return misread_columns(table) + in_target + in_features[:2]

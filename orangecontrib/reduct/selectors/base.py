@@ -81,6 +81,7 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
     full_name: ClassVar[str] = ""  # what an abbreviated title stands for
     citation: ClassVar[str] = ""
     bins_numbers: ClassVar[bool] = True  # whether it sees a numeric target as classes
+    tests_against_chance: ClassVar[bool] = False
     limits: ClassVar[Limits] = Limits()
     allowed: ClassVar[dict[str, Allowed]] = {}
 
@@ -138,11 +139,15 @@ class Selector(SelectorTags, SelectorMixin, BaseEstimator):
             raise ValueError(
                 f"always_keep and never_use both hold {listed(both, len(both))}. Choose one."
             )
-        return Rules(self.clip_outliers, self.codes_as_missing, always, never)
+        counts_cases = self.tests_against_chance or AUTO in self._tunable().values()
+        return Rules(self.clip_outliers, self.codes_as_missing, always, never, counts_cases)
+
+    def _tunable(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name, rule in self.allowed.items() if rule.grid}
 
     def _grid(self, table: Prepared) -> Grid | None:
         """The values to try for each tunable parameter, if any is "auto"."""
-        tunable = {name: getattr(self, name) for name, rule in self.allowed.items() if rule.grid}
+        tunable = self._tunable()
         if AUTO not in tunable.values():
             return None
         grid = {

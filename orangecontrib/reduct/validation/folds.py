@@ -18,6 +18,7 @@ _PROMISING = {AUC: 0.7, RANK_CORRELATION: 0.3}
 
 class Verdict(Enum):
     BEATS_CHANCE = "better than chance"
+    RANKS_WELL = "better than chance by its ranking of the rows alone"
     TOO_FEW = "too few cases to tell"
     CHANCE = "no better than chance"
 
@@ -101,7 +102,7 @@ class Folds:
         for metric, level in ((default_metric(self.truth), LEVEL), (ranking, LEVEL / 10)):
             estimate = averaged([self.measure(each, metric) for each in predictions])
             if estimate.bounds(level / n_tried)[0] > metric.chance(self.tested):
-                return Verdict.BEATS_CHANCE
+                return Verdict.RANKS_WELL if metric is ranking else Verdict.BEATS_CHANCE
         if self.n_cases < _FEW_CASES or estimate.mean >= _PROMISING[ranking]:
             return Verdict.TOO_FEW
         return Verdict.CHANCE

@@ -1,6 +1,7 @@
 """Splits, samples and shuffles. All keep a unit's rows together, and none depends on row order."""
 
 from dataclasses import replace
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -62,12 +63,19 @@ def _ordered_splits(truth: Truth, time: np.ndarray, n_folds: int) -> list[Split]
             "The column that orders the folds has fewer than three different dates. "
             "Choose another, or none."
         )
-    n_folds = max(2, min(n_folds, len(dates) // 2))
-    splitter = TimeSeriesSplit(n_folds, test_size=max(1, len(dates) // (2 * n_folds)))
-    return [
-        _split(truth, steps <= earlier[-1], np.isin(steps, later))
-        for earlier, later in splitter.split(dates)
-    ]
+    # A subject must not be tested on what it taught. So each block tests half of the subjects at a
+    # time, and trains on the others.
+    units = _shuffled_units(truth, 0)[0]
+    n_sides = 1 if units.max() + 1 == len(truth) else 2
+    n_blocks = max(2, min(n_folds // n_sides, len(dates) // 2))
+    splitter = TimeSeriesSplit(n_blocks, test_size=max(1, len(dates) // (2 * n_blocks)))
+    splits = []
+    for (earlier, later), side in product(splitter.split(dates), range(n_sides)):
+        is_test = np.isin(steps, later) & (units % n_sides == side)
+        is_train = (steps <= earlier[-1]) & ~np.isin(units, units[is_test])
+        if is_test.any() and is_train.any():
+            splits.append(_split(truth, is_train, is_test))
+    return splits
 
 
 def make_splits(truth: Truth, n_folds: int, seed: int) -> list[Split]:

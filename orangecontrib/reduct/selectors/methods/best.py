@@ -55,6 +55,7 @@ class BestFeatures(Selector):
     title = "Best Features"
     citation = "a method of Orange3-Reduct"
     bins_numbers = False
+    tests_against_chance = True
     limits = Limits(skips_zeros=True)
     allowed = {SIZE: Allowed(1, words=(AUTO,), whole=True)}
 

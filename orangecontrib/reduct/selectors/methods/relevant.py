@@ -128,6 +128,7 @@ class RelevantFeatures(Selector):
     title = "Relevant Features"
     citation = "a method of Orange3-Reduct"
     bins_numbers = False
+    tests_against_chance = True
     limits = Limits(skips_zeros=True)
     allowed = {"false_discovery_rate": Allowed(0.0001, 0.5)}
 
@@ -150,4 +151,6 @@ class RelevantFeatures(Selector):
 
     @property
     def pairs_(self) -> np.ndarray:
-        return np.array([pair.halves for pair in relevance_of(self.selection_).pairs], int).reshape(-1, 2)
+        return np.array([pair.halves for pair in relevance_of(self.selection_).pairs], int).reshape(
+            -1, 2
+        )

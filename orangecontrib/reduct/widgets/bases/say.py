@@ -6,6 +6,7 @@ from AnyQt.QtWidgets import QHBoxLayout, QPushButton, QWidget
 from Orange.widgets.widget import OWWidget
 
 from ...core.wording import listed
+from ...preprocess.tables import features_by_source
 from ..views.text import TextLabel
 
 
@@ -28,12 +29,9 @@ class Say(QWidget):
         found = {}
         for parameter in ("always_keep", "never_use"):
             names = getattr(self.widget, parameter)
-            if data is not None:
-                names = [
-                    n
-                    for n in names
-                    if n in data.domain and 0 <= data.domain.index(n) < len(data.domain.attributes)
-                ]
+            if names and data is not None:
+                present = features_by_source(data.domain.attributes)
+                names = [name for name in names if name in present]
             found[parameter] = list(names) or None
         return found
 

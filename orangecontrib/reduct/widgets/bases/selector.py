@@ -287,8 +287,9 @@ class SelectorWidget(BackgroundWidget, openclass=True):  # type: ignore[call-arg
         details = ["Cross-validating…"] if self.assessor.curve_job.is_running else []
         if self.assessment is not None:
             details += sentences.how_measured(outcome, self.assessment)
-        details += sentences.preparation_remarks(outcome)
-        details.append(sentences.nothing_together(outcome.bench.study))
+        study = outcome.bench.study
+        details += [*study.sentences(), sentences.about_auto(study)]
+        details += [r for r in sentences.preparation_remarks(outcome) if r not in details]
         details.append(self.parameters.describe_auto(self._chosen()))
         if outcome.selection.n_centres is not None:
             details.append("For the exact run, check “Never sample” under Advanced.")

@@ -26,17 +26,12 @@ class Belonging(NamedTuple):
 
     @classmethod
     def of(cls, study: Study) -> "Belonging":
-        grouping, name = study.grouping, "".join(study.grouping.source.columns[:1])
-        if grouping.is_ordered:
-            return cls(date=name)
+        grouping = study.grouping
+        if grouping.ordered_by:
+            return cls(date=grouping.ordered_by)
         if grouping.groups is None and not study.n_copies:
             return cls()
-        if grouping.groups is None:
-            what = "copies of a row"
-        elif grouping.source.kind == "stem":
-            what = f"rows with the same stem in {name}"
-        else:
-            what = f"rows with the same {name}"
+        what = "copies of a row" if grouping.groups is None else grouping.members()
         return cls(what, "", study.origins, study.truth.units)
 
     def is_split_by(self, tester: Node, table: Table | None) -> bool:

@@ -123,9 +123,8 @@ def details(contest: Contest) -> str:
             f"{listed(failed, len(failed))} failed somewhere, and so counts in no row's mean."
         )
     together = [
-        study.grouping.sentence(),
-        study.copies_sentence(),
-        sentences.nothing_together(study),
+        *study.sentences(),
+        sentences.about_auto(study),
     ]
     return " ".join(filter(None, [*parts, *together])) if shared else ""
 
@@ -136,8 +135,7 @@ def methods_paragraph(contest: Contest) -> str:
     learners = listed(comparison.shared_learners, len(comparison.shared_learners), most=20)
     parts = [
         methods.describe_data(contest.data, contest.study),
-        study.grouping.sentence(),
-        study.copies_sentence(),
+        *study.sentences(),
         "Beside all features, we compared these selections.",
         *(f"({number}) {chain}." for number, chain in enumerate(chains, 1)),
         methods.describe_validation(study, comparison.folds, learners, not contest.reduced_by),

@@ -5,7 +5,7 @@ from importlib.metadata import version
 import numpy as np
 from Orange.data import Table
 
-from ...core.parameters import AUTO
+from ...core.parameters import AUTO, SIZE
 from ...core.wording import counted, listed
 from ...evaluation.bench import Step
 from ...evaluation.study import Study
@@ -22,6 +22,7 @@ from . import sentences
 _MOST_CLASSES, _MOST_FEATURES = 10, 30
 _VERDICTS = {
     Verdict.BEATS_CHANCE: "",
+    Verdict.RANKS_WELL: "That could be luck, but the rows were ranked better than luck would.",
     Verdict.CHANCE: "That was no better than chance.",
     Verdict.TOO_FEW: "There were too few cases to tell whether that beats chance.",
 }
@@ -50,12 +51,16 @@ def describe_step(step: Step, selection: Selection | None = None) -> str:
     selector, chosen = step.selector, {} if selection is None else selection.chosen
     shared, settings = Selector().get_params(), []
     for name, value in selector.get_params(deep=False).items():
-        if name in shared and (value == shared[name] or not isinstance(value, bool)):
+        is_shared_default = name in shared and (
+            value == shared[name] or not isinstance(value, bool)
+        )
+        if is_shared_default or (value is None and name not in selector.allowed):
             continue
+        label = "features to keep" if name == SIZE else name.replace("_", " ")
         if value == AUTO and name in chosen:
-            settings.append(f"{name} = {_value(chosen[name])}, chosen automatically")
+            settings.append(f"{label} = {_value(chosen[name])}, chosen automatically")
         else:
-            settings.append(f"{name} = {_value(value)}")
+            settings.append(f"{label} = {_value(value)}")
     name = f"{selector.full_name} ({selector.title})" if selector.full_name else selector.title
     source = f" [{selector.citation}]" if selector.citation else ""
     return f"{name}{source} with {'; '.join(settings)}" if settings else f"{name}{source}"
@@ -80,8 +85,8 @@ def _describe_chain(outcome: Outcome) -> list[str]:
 
 
 def describe_validation(study: Study, folds: Folds, learners: str, is_honest: bool) -> str:
-    if study.grouping.is_ordered:
-        scheme = f"validation on {len(folds)} successive periods"
+    if study.grouping.ordered_by:
+        scheme = f"validation on the later half of the dates, in {len(folds)} parts"
     else:
         grouped = ", grouped" if study.grouping.groups is not None or study.n_copies else ""
         scheme = f"stratified{grouped} {len(folds)}-fold cross-validation (seed {SEED})"

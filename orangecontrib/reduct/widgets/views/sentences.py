@@ -12,6 +12,7 @@ from ..tasks.selecting import Outcome
 _UNSTABLE = 0.5  # the overlap between the folds' selections and the one shown
 _VERDICTS = {
     Verdict.BEATS_CHANCE: "",
+    Verdict.RANKS_WELL: "That could be luck, but the rows are ranked better than luck would.",
     Verdict.CHANCE: "That is no better than chance.",
     Verdict.TOO_FEW: "There are too few cases to tell whether that beats chance.",
 }
@@ -35,6 +36,8 @@ def with_interval(estimate: Estimate) -> str:
 def how_split(study: Study, folds: Folds) -> str:
     """As in 'selecting inside each of 10 folds'."""
     rows = f" of a sample of {len(study.truth):,} rows" if study.is_sampled else ""
+    if study.grouping.ordered_by:
+        rows += ", which test the later half of the dates"
     return f"selecting inside each of {counted(len(folds), 'fold')}{rows}"
 
 
@@ -112,15 +115,14 @@ def preparation_remarks(outcome: Outcome) -> list[str]:
     """Of the whole chain, each once."""
     selections = [stage.selection for stage in outcome.stages if stage.selection is not None]
     remarks = [remark for selection in selections for remark in selection.remarks()]
-    return list(dict.fromkeys(filter(None, [outcome.bench.study.copies_sentence(), *remarks])))
+    return list(dict.fromkeys(filter(None, [*outcome.bench.study.sentences(), *remarks])))
 
 
-def nothing_together(study: Study) -> str:
-    """What Auto found, if the other remarks have nothing to tell."""
-    source = study.grouping.source
-    is_empty = source.was_found and source.kind == "none" and not study.n_copies
-    return (
-        "Each row counts on its own: no patient number or other grouping was found."
-        if is_empty
-        else ""
-    )
+def about_auto(study: Study) -> str:
+    """What the other remarks leave unsaid: that Auto found nothing, or how to overrule it."""
+    grouping = study.grouping
+    if not grouping.source.was_found or study.n_copies:
+        return ""
+    if grouping.groups is not None or grouping.drifts:
+        return "If Auto is wrong about that, set “Keep together” to None."
+    return "Each row counts on its own: no patient number or other grouping was found."
