@@ -23,6 +23,7 @@ _LONGEST_NAME = 80  # longer text is prose
 _MOST_TOKENS = 8
 _MOST_PLAIN_FEATURES = 40
 _MOST_VISITS = 30
+_LEAST_GROUPS_A_SIDE = 3
 LEAST_GROUPS, LEAST_GROUPS_IF_NAMED = 10, 5
 GROUPS_PER_CLASS = 1.5  # fewer could be the classes under other names
 
@@ -185,8 +186,13 @@ def _has_enough_groups(suspect: Suspect, columns: Columns) -> bool:
         return False
     if n_rows - np.count_nonzero(sizes) < max(5, n_rows / 50):
         return False
-    # A date of cancelling repeats too, but within one class.
-    return suspect.is_declared or bool(np.ptp(columns.labels[sizes[suspect.codes] > 1]))
+    if suspect.is_declared:
+        return True
+    # A value that marks a rare class, or a date of cancelling, repeats too: but in one class alone.
+    is_paired = sizes[suspect.codes] > 1
+    in_largest = columns.labels == columns.class_weights.argmax()
+    counts = [len(np.unique(suspect.codes[is_paired & side])) for side in (in_largest, ~in_largest)]
+    return min(counts) >= _LEAST_GROUPS_A_SIDE
 
 
 def find_suspects(

@@ -64,12 +64,15 @@ class Folds:
         mean, influence = metric.measure(self.tested, prediction)
         balance = float(metric.balance > 0)
         by_row = np.bincount(self.rows, self.tested.balanced_weights(balance))
+        units, n_units = self.tested.units, self.tested.n_effective(balance)
+        if self.truth.time is not None:  # rows that are near in time err alike
+            units, n_units = self.numbers, min(n_units, len(self))
         return Estimate(
             metric,
             min(mean, 1.0) if metric.is_share else mean,  # rounding must not exceed 100%
             folds=np.empty(0),
-            influence=np.bincount(self.tested.units, influence),
-            n_units=self.tested.n_effective(balance),
+            influence=np.bincount(units, influence),
+            n_units=n_units,
             n_rows=float(1 / (by_row @ by_row)),
         )
 

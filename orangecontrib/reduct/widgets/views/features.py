@@ -118,7 +118,7 @@ def _columns(
         lambda row: short_reason(reasons[row]),
         reasons,
         "Click a row to read the whole reason below the table.",
-        width=26,
+        width=23,
         in_full=reasons.__getitem__,
     )
     return [
