@@ -46,6 +46,7 @@ GROUP = np.dtype(
             ("lost_own", "f8"),
             ("lost_other", "f8"),
             ("changed_by", "i4"),
+            ("nearest_group", "i8"),
             ("matters", "i4"),  # whether moving its rows can change any measure
         ],
     )
@@ -278,20 +279,21 @@ def _nearest_stranger(
     groups: np.ndarray,
     links: np.ndarray,
     cells: np.ndarray,
-) -> float:
-    nearest = 1.0
+) -> tuple[float, int]:
+    """The margin, and the last group whose rows at the background lowered it, or -1."""
+    nearest, nearest_group = 1.0, -1
     for position in range(group.first_link, group.last_link):
         near, so_far = groups[links[position].group], links[position].distance
         if near.label != group.label:
-            if near.moved_weight < near.weight:
-                nearest = min(nearest, _margin(so_far, value, metric))
+            if near.moved_weight < near.weight and _margin(so_far, value, metric) < nearest:
+                nearest, nearest_group = _margin(so_far, value, metric), links[position].group
             b = near.first_cell
             while b >= 0:
                 nearest = min(nearest, _margin(so_far, value - cells[b].value, metric))
                 b = cells[b].next
             if nearest == 0:
                 break
-    return nearest
+    return nearest, nearest_group
 
 
 @kernel()
@@ -311,7 +313,7 @@ def measure_margins(
     or if Euclidean 1 for a row with no neighbor of another class, and else 0."""
     unchanged = 0.0
     for group in groups:
-        group.nearest = _nearest_stranger(group, 0.0, metric, groups, links, cells)
+        group.nearest, group.nearest_group = _nearest_stranger(group, 0.0, metric, groups, links, cells)
         group.matters = group.nearest < 1
         unchanged += group.share * group.nearest
 
@@ -320,18 +322,15 @@ def measure_margins(
         total = unchanged
         for a in range(count):
             group = groups[cells[a].group]
-            nearest = _nearest_stranger(group, cells[a].value, metric, groups, links, cells)
+            nearest, _ = _nearest_stranger(group, cells[a].value, metric, groups, links, cells)
             total += cells[a].share * (nearest - group.nearest)
             if group.moved_weight < group.weight or group.first_cell != a:
                 continue
             # The group has left the background, where it may have been another's nearest.
             for position in range(group.first_link, group.last_link):
                 near = groups[links[position].group]
-                margin = _margin(links[position].distance, 0.0, metric)
-                was_nearest = near.label != group.label and margin <= near.nearest
-                if was_nearest and near.moved_weight < near.weight and near.changed_by != k:
-                    near.changed_by = k
-                    nearest = _nearest_stranger(near, 0.0, metric, groups, links, cells)
+                if near.nearest_group == cells[a].group and near.moved_weight < near.weight:
+                    nearest, _ = _nearest_stranger(near, 0.0, metric, groups, links, cells)
                     total += (near.share - near.moved_share) * (nearest - near.nearest)
         sums[k, 0] = total
         _empty_cells(groups, cells, count)

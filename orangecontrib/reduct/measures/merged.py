@@ -110,17 +110,22 @@ class MergedRows:
     def _plan(self, candidates: np.ndarray) -> tuple[np.ndarray, float]:
         """Which candidates are quicker to count than to compare in pairs, and the work of that."""
         n_rows, n_groups, n_links = len(self._group_of), len(self._groups), len(self._links)
-        near_share = self._n_linked(np.bincount(self._group_of)) / n_rows**2
         stored, n_values = self.lists.n_stored[candidates], self.lists.n_values[candidates]
+        n_pairs, is_listed = n_rows * self._n_centres, self.lists.is_listed[candidates]
+        most_met = n_links / n_groups + stored.max()
+        most_work = stored.sum() * (_ROW_WORK + _CELL_WORK + _LINK_WORK * most_met)
+        if most_work <= n_pairs and is_listed.all():  # planning would take longer than counting
+            return is_listed, most_work
+
+        near_share = self._n_linked(np.bincount(self._group_of)) / n_rows**2
         per_group = np.minimum(n_values, n_rows / n_groups)
         cells = np.minimum(stored, n_groups * per_group)
         cells_met = n_links / n_groups + np.minimum(
             stored * near_share, per_group * n_links / n_groups
         )
         counting = _ROW_WORK * stored + cells * (_CELL_WORK + _LINK_WORK * cells_met)
-        counting[~self.lists.is_listed[candidates]] = np.inf
+        counting[~is_listed] = np.inf
 
-        n_pairs = n_rows * self._n_centres
         comparing = _ROW_WORK * n_rows + PAIR_WORK * n_pairs * near_share
         finding_neighbors = n_pairs * (1 + self._depth / 4)  # once, for all that are compared
         is_counted = counting <= comparing

@@ -17,7 +17,7 @@ STARTED, MOST_STEPS_TO_START = 0.05, 10
 _N_BEST, _N_VARIED = 200, 100
 _FULL_RATINGS = (0, 1, 8)  # the first picks change the others' gains the most
 _STALE = 0.5
-_WHOLE_ROUNDS = 32  # a search among words has hundreds; later ones keep only their contenders
+_WHOLE_ROUNDS = 32  # a search among words has hundreds; later ones keep only their best columns
 
 
 class Goal(NamedTuple):
@@ -37,11 +37,17 @@ class Reduct(NamedTuple):
     scores: np.ndarray  # per column, its gain when it was last rated
     barred_by: np.ndarray  # per column, the position of the pick that barred it, or -1
     early_rounds: np.ndarray  # rounds x columns; NaN where a column was not rated
-    late_rounds: list[tuple[np.ndarray, np.ndarray]]  # the contenders, and their gains
+    late_rounds: list[tuple[np.ndarray, np.ndarray]]  # the pick and its rivals, and their gains
 
     @property
     def gains(self) -> np.ndarray:
         return self.scores[self.order]
+
+
+def _per_column(rated: np.ndarray, gains: np.ndarray, n_columns: int) -> np.ndarray:
+    merits = np.full(n_columns, np.nan)
+    merits[rated] = gains
+    return merits
 
 
 def _shortlist(table: Candidates, rated: np.ndarray, gains: np.ndarray) -> tuple[np.ndarray, float]:
@@ -100,12 +106,12 @@ def search_gains(table: Candidates, goal: Goal, shortlists: bool = False) -> Red
         else:
             break
 
-        merits = np.full(n_columns, np.nan)
-        merits[rated] = gains
         if step < _WHOLE_ROUNDS:
-            early_rounds.append(merits)
+            early_rounds.append(_per_column(rated, gains, n_columns))
+        elif len(rated) > _N_BEST + _N_VARIED:
+            late_rounds.append(contest(pick, _per_column(rated, gains, n_columns)))
         else:
-            late_rounds.append(contest(pick, merits))
+            late_rounds.append((rated, gains))
         order.append(pick)
         before, is_free[pick] = after[pick], False
         if (barred := goal.choose(pick)) is not None:
@@ -133,6 +139,11 @@ class GainSelection(ForwardSelection):
         return self.reduct.barred_by
 
     @property
+    def rests_on_ties(self) -> bool:
+        """Asked only of an exact search: a shortlist hides rivals, and is too slow to retry."""
+        return not self.reduct.n_shortlisted and super().rests_on_ties
+
+    @property
     def stop(self) -> str:
         if self.size == len(self.preparation.usable):
             return "no feature was left"
@@ -154,7 +165,8 @@ class GainSelection(ForwardSelection):
     def _contest(self, position: int) -> tuple[np.ndarray, np.ndarray]:
         if position < len(self.merits):
             return super()._contest(position)
-        return self.reduct.late_rounds[position - len(self.merits)]
+        rated, gains = self.reduct.late_rounds[position - len(self.merits)]
+        return contest(int(self.order[position]), _per_column(rated, gains, len(self.scores)))
 
     def _won_by_column_order(self, position: int) -> bool:
         if self.scores[self.order[position]] <= TOLERANCE:  # its promise decided
