@@ -36,7 +36,7 @@ def large(monkeypatch):
 def test_a_shortlist_starts_as_the_exact_search_and_is_remarked_on(selector, large):
     selection = select(selector, *words())
     exact = select(selector, *words(), n_centers=None)
-    assert selection.order[:10].tolist() == exact.order[:10].tolist()
+    assert selection.order[:6].tolist() == exact.order[:6].tolist()
     assert selection.reduct.n_shortlisted > len(selection.order) / 2
     assert "shortlist" in selection.remarks()[-1]
 

@@ -156,6 +156,19 @@ def test_counting_a_sparse_table_equals_comparing_its_rows(selector, reference, 
     assert len(counted) >= 6
 
 
+@pytest.mark.parametrize("method", ["RNRS", "FRFS"])
+def test_counting_resumes_once_the_links_find_room(method, counted, monkeypatch):
+    selector, reference = METHODS[method]
+    X, y = few_values(0, 60)
+    expected = reference(X, y, CATEGORICAL, forced=(5,))
+    fit(selector, sparse.csr_array(X), y, always_keep=[5])
+    n_with_room = len(counted)
+    counted.clear()
+    monkeypatch.setattr(merged, "_MOST_LINKS_KEPT", 1000)
+    assert_matches(fit(selector, sparse.csr_array(X), y, always_keep=[5]), expected)
+    assert 1 < len(counted) < n_with_room
+
+
 @each_method
 def test_counting_survives_very_unequal_weights(selector, reference, counted):
     X, y = few_values(0, 60)

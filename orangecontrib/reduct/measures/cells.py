@@ -82,7 +82,7 @@ def split_links(
     groups: np.ndarray,
     links: np.ndarray,
 ) -> int:
-    """Link the groups that a new feature's `values` split off their parents.
+    """Link the groups that new features' `values` split off their parents.
 
     Return the number of links, or -1 if there is no room for them.
     """
@@ -93,9 +93,10 @@ def split_links(
             for position in range(parents[p].first_link, parents[p].last_link):
                 old = old_links[position]
                 for h in range(children[old.group], children[old.group + 1]):
-                    apart = _apart(values[g] - values[h], metric)
-                    is_gaussian = metric.kind == GAUSSIAN
-                    distance = max(old.distance, apart) if is_gaussian else old.distance + apart
+                    distance, is_gaussian = old.distance, metric.kind == GAUSSIAN
+                    for f in range(values.shape[1]):
+                        apart = _apart(values[g, f] - values[h, f], metric)
+                        distance = max(distance, apart) if is_gaussian else distance + apart
                     if distance <= metric.reach:
                         if count == len(links):
                             return -1
@@ -313,7 +314,9 @@ def measure_margins(
     or if Euclidean 1 for a row with no neighbor of another class, and else 0."""
     unchanged = 0.0
     for group in groups:
-        group.nearest, group.nearest_group = _nearest_stranger(group, 0.0, metric, groups, links, cells)
+        group.nearest, group.nearest_group = _nearest_stranger(
+            group, 0.0, metric, groups, links, cells
+        )
         group.matters = group.nearest < 1
         unchanged += group.share * group.nearest
 

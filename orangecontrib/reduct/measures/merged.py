@@ -21,7 +21,7 @@ from .cells import (
 from .centres import PAIR_WORK, Centres, whole_weights
 from .value_lists import ValueLists
 
-_MOST_LINKS_TRIED, _MOST_LINKS_KEPT = 1 << 26, 1 << 24
+_MOST_LINKS_TRIED, _MOST_LINKS_KEPT = 1 << 25, 1 << 23
 _ROW_WORK, _CELL_WORK, _LINK_WORK = 4, 20, 3
 
 
@@ -39,22 +39,24 @@ class MergedRows:
         self._most_links = min(_MOST_LINKS_TRIED, saved_work / _LINK_WORK)
         n_classes = len(columns.class_weights)
         self.is_in_use = n_classes**2 <= min(self._most_links, _MOST_LINKS_KEPT)
+        self._waiting: tuple[int, ...] = ()  # chosen columns whose links found no room yet
         if not self.is_in_use:
             return
         self._weights = whole_weights(columns).astype(float)
         self._shares = centres.per_row(columns.n_rows)
-        self._regroup(columns.labels, n_classes)
+        self._group_of, self._groups = columns.labels, self._make_groups(columns.labels, n_classes)
         self._groups["first_link"] = n_classes * np.arange(n_classes)
         self._groups["last_link"] = self._groups["first_link"] + n_classes
         self._links = np.zeros(n_classes**2, LINK)
         self._links["group"] = np.tile(np.arange(n_classes), n_classes)
 
-    def _regroup(self, group_of: np.ndarray, count: int) -> None:
-        self._group_of, self._groups = group_of, np.zeros(count, GROUP)
-        self._groups["weight"] = np.bincount(group_of, self._weights)
-        self._groups["share"] = np.bincount(group_of, self._shares)
-        self._groups["label"][group_of] = self.lists.columns.labels
-        self._groups["first_cell"] = self._groups["changed_by"] = -1
+    def _make_groups(self, group_of: np.ndarray, count: int) -> np.ndarray:
+        groups = np.zeros(count, GROUP)
+        groups["weight"] = np.bincount(group_of, self._weights)
+        groups["share"] = np.bincount(group_of, self._shares)
+        groups["label"][group_of] = self.lists.columns.labels
+        groups["first_cell"] = groups["changed_by"] = -1
+        return groups
 
     def _n_linked(self, per_group: np.ndarray) -> int:
         """The pairs of items in linked groups, given each group's number of items."""
@@ -62,27 +64,34 @@ class MergedRows:
         return int(linked @ per_group)
 
     def split(self, column: int) -> "MergedRows":
-        """The groups once this column is chosen too."""
-        if not self.is_in_use:
+        """The groups once this column is chosen too.
+
+        If their links find no room, the next column tries again, as it can only take links away.
+        """
+        if not self.is_in_use and not self._waiting:
             return self
-        values = self.lists.column(column) * self.scales[column]
-        rows = np.lexsort([values, self._group_of])
+        new = (*self._waiting, column)
+        values = np.column_stack([self.lists.column(c) * self.scales[c] for c in new])
+        rows = np.lexsort([*values.T, self._group_of])
         parents, values = self._group_of[rows], values[rows]
         is_first = np.ones(len(rows), bool)
-        is_first[1:] = (parents[1:] != parents[:-1]) | (values[1:] != values[:-1])
+        is_first[1:] = (parents[1:] != parents[:-1]) | (values[1:] != values[:-1]).any(axis=1)
         children = parents[is_first].searchsorted(np.arange(len(self._groups) + 1))
         most_links = self._n_linked(children[1:] - children[:-1])
         finer = copy(self)
-        finer._depth += 1
-        finer.is_in_use = most_links <= self._most_links
-        if finer.is_in_use:
-            group_of = np.empty(len(rows), int)
-            group_of[rows] = is_first.cumsum() - 1
-            finer._regroup(group_of, children[-1])
-            old = self._groups, self._links
-            links = np.empty(min(most_links, _MOST_LINKS_KEPT), LINK)
-            count = split_links(*old, children, values[is_first], self.metric, finer._groups, links)
-            finer._links, finer.is_in_use = links[:count], count >= 0
+        finer.is_in_use, finer._waiting, finer._depth = False, (), self._depth + 1
+        if most_links > self._most_links:
+            return finer
+        group_of = np.empty(len(rows), int)
+        group_of[rows] = is_first.cumsum() - 1
+        groups = self._make_groups(group_of, children[-1])
+        old, links = (self._groups, self._links), np.empty(min(most_links, _MOST_LINKS_KEPT), LINK)
+        count = split_links(*old, children, values[is_first], self.metric, groups, links)
+        if count < 0:
+            finer._waiting = new
+        else:
+            finer._group_of, finer._groups, finer._links = group_of, groups, links[:count]
+            finer.is_in_use = True
         return finer
 
     def measure(

@@ -15,7 +15,7 @@ from .selection import contest
 
 STARTED, MOST_STEPS_TO_START = 0.05, 10
 _N_BEST, _N_VARIED = 200, 100
-_FULL_RATINGS = (0, 1, 8)  # the first picks change the others' gains the most
+_FULL_RATINGS = (0, 1, 2)  # the first picks change the others' gains the most
 _STALE = 0.5
 _WHOLE_ROUNDS = 32  # a search among words has hundreds; later ones keep only their best columns
 
