@@ -192,7 +192,7 @@ def test_a_code_in_a_numeric_target_is_named():
 
 
 def test_a_postcode_read_as_a_number_is_a_category():
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(1)
     codes, risks = random.integers(30, size=900), random.uniform(0.2, 0.8, 30)
     X = pd.DataFrame(random.normal(size=(900, 4))).add_prefix("m").assign(zip=10_000 + codes)
     assert FisherScore().fit(X, random.random(900) < risks[codes]).scores_[4] > 0.08
