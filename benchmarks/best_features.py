@@ -22,7 +22,7 @@ from orangecontrib.reduct.core.dataset import Dataset
 
 from . import best_speed
 from .best_folds import Fold, Store, folds
-from .best_peers import FEWEST, FOR_CLASSES, FOR_NUMBERS, MOST
+from .best_peers import FEWEST, FOR_CLASSES, FOR_NUMBERS, MOST, Peer
 from .guide import SHAPES
 from .pages import fill, markdown_table
 from .tables import categorical_mask, load
@@ -77,9 +77,9 @@ def _first_picks(fold: Fold, order: list[int]) -> float:
     return (fold.score(order[:FEWEST]) + fold.score(order[:MOST])) / 2
 
 
-def peer_scores(fold: Fold) -> dict[str, float]:
+def _peer_scores(fold: Fold, peers: dict[str, Peer]) -> dict[str, float]:
     scores = {ALL: fold.score()}
-    for name, peer in (FOR_NUMBERS if fold.y.dtype.kind == "f" else FOR_CLASSES).items():
+    for name, peer in peers.items():
         # A peer that is not installed is left out; one of them prints as it goes.
         with contextlib.suppress(ImportError), contextlib.redirect_stdout(io.StringIO()):
             scores[name] = _first_picks(fold, fold.order(name, peer))
@@ -96,10 +96,10 @@ def _our_scores(fold: Fold, categorical: np.ndarray) -> dict[str, float]:
     }
 
 
-def _measure(samples: list[Sample], store: Store) -> pd.DataFrame:
+def _measure(samples: list[Sample], peers: dict[str, Peer], store: Store) -> pd.DataFrame:
     """A row for each set and repeat, and a column for each method."""
     records = [
-        {"set": name, "seed": seed, **_our_scores(fold, categorical), **peer_scores(fold)}
+        {"set": name, "seed": seed, **_our_scores(fold, categorical), **_peer_scores(fold, peers)}
         for name, X, y, categorical in samples
         for seed in SEEDS
         for fold in folds(store, name, X, y, seed)
@@ -107,8 +107,8 @@ def _measure(samples: list[Sample], store: Store) -> pd.DataFrame:
     return pd.DataFrame(records).groupby(["set", "seed"], sort=False).mean()
 
 
-def _report(samples: list[Sample], store: Store) -> str:
-    scores = _measure(samples, store)
+def _report(samples: list[Sample], rivals: dict[str, Peer], store: Store) -> str:
+    scores = _measure(samples, rivals, store)
     by_set, by_seed = (scores.groupby(level, sort=False).mean() for level in ("set", "seed"))
     peers = by_set.drop(columns=[OURS, OWN_SIZE, SIZE, ALL]).mean().sort_values(ascending=False)
     leads = by_seed[OURS] - by_seed[peers.index[0]]
@@ -130,16 +130,18 @@ def _report(samples: list[Sample], store: Store) -> str:
 
 
 def _accuracy(folder: Path, store: Store) -> Iterator[tuple[str, str]]:
-    for name, place, sets in (
-        ("classes", folder, CLASS_SETS),
-        ("numeric", folder / "numeric", NUMERIC_SETS),
+    for name, place, sets, peers in (
+        ("classes", folder, CLASS_SETS, FOR_CLASSES),
+        ("numeric", folder / "numeric", NUMERIC_SETS, FOR_NUMBERS),
     ):
-        yield name, _report([_from_table(s, load(place, s)) for s in sets], store)
+        yield name, _report([_from_table(s, load(place, s)) for s in sets], peers, store)
 
 
 def _held_back(folder: Path, store: Store) -> Iterator[tuple[str, str]]:
-    for name, samples in zip(("classes", "numeric"), held_back(folder), strict=True):
-        yield f"held-back {name}", _report(samples, store)
+    classes, numeric = held_back(folder)
+    peers = {name: FOR_CLASSES[name] for name in ("Forest elimination", "praznik's JMI")}
+    yield "held-back classes", _report(classes, peers, store)
+    yield "held-back numeric", _report(numeric, FOR_NUMBERS, store)
 
 
 def _speed(folder: Path, store: Store) -> Iterator[tuple[str, str]]:
