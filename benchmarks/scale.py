@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
 
 import orangecontrib.reduct as reduct
 from orangecontrib.reduct.core.dataset import Matrix
@@ -38,14 +39,18 @@ def answers(n_rows: int, n_features: int) -> Sample:
     return np.clip(np.round(X), -2, 2) + 3, y
 
 
-def word_counts(n_rows: int, n_words: int, density: float) -> Sample:
-    """Equally rare words, and ten that 8% of one class's rows hold and 1% of the other's."""
+def word_counts(n_rows: int, n_words: int, density: float, zipf: bool = False) -> Sample:
+    """Random words, and ten that 8% of one class's rows hold and 1% of the other's.
+
+    The random ones are equally rare, or with `zipf` as unequal as those of a language.
+    """
     random = np.random.default_rng(0)
     y, n_drawn = random.integers(2, size=n_rows), int(n_rows * n_words * density)
     rates = np.where(y[:, None] == np.arange(10) % 2, 0.08, 0.01)
     telling_rows, telling_words = np.nonzero(random.random(rates.shape) < rates)
     rows = np.append(random.integers(n_rows, size=n_drawn), telling_rows)
-    words = np.append(random.integers(n_words, size=n_drawn), telling_words)
+    shares = 1 / np.arange(n_words, 0, -1) if zipf else np.ones(n_words)
+    words = np.append(random.choice(n_words, n_drawn, p=shares / shares.sum()), telling_words)
     counts = random.geometric(0.7, len(rows)).astype(float)
     return sparse.csr_matrix((counts, (rows, words)), (n_rows, n_words)), y
 
@@ -70,6 +75,13 @@ def fit_words(name: str) -> tuple[float, float]:
     selector = getattr(reduct, name)()
     selector.fit(*word_counts(300, 500, 0.01))
     return _once(selector, *word_counts(5000, 50_000, 0.002)), _peak_megabytes()
+
+
+def fit_tf_idf(name: str, zipf: bool) -> tuple[float, float]:
+    selector = getattr(reduct, name)()
+    selector.fit(*word_counts(300, 500, 0.01))
+    counts, y = word_counts(5000, 50_000, 0.002, zipf)
+    return _once(selector, TfidfTransformer().fit_transform(counts), y), _peak_megabytes()
 
 
 def _with_memory(work: str, taken: float, megabytes: float) -> list[str]:
@@ -104,6 +116,10 @@ def _sparse_rows() -> Iterator[list[str]]:
     for name in _SELECTORS:
         work = f"{_title(name)} at its defaults, 5,000 × 50,000 word counts, 0.2% filled"
         yield _with_memory(work, *in_new_process(fit_words, name))
+    for name in ("RNRS", "DNRS", "FRFS"):
+        for zipf, words in ((False, "equally rare words"), (True, "words by Zipf's law")):
+            work = f"{name} at its defaults, 5,000 × 50,000 tf-idf of {words}"
+            yield _with_memory(work, *in_new_process(fit_tf_idf, name, zipf))
 
 
 def _answer_rows() -> Iterator[list[str]]:
