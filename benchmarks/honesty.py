@@ -28,6 +28,7 @@ class Design(NamedTuple):
 
     def draw(self, random: np.random.Generator, effect: float) -> Table:
         """The first features differ between the classes by `effect` standard deviations."""
+        y: np.ndarray
         if self.positive_share is None:
             y, target = random.normal(size=self.n_subjects), ContinuousVariable("outcome")
         else:

@@ -1,6 +1,5 @@
 """Time and memory on large tables."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
@@ -14,7 +13,7 @@ from orangecontrib.reduct.core.dataset import Matrix
 from orangecontrib.reduct.selectors.base import Selector
 
 from .tables import generated, load
-from .timing import duration, in_new_process, seconds
+from .timing import duration, in_new_process, once, peak_megabytes, seconds
 
 Sample: TypeAlias = tuple[Matrix, np.ndarray]
 
@@ -55,33 +54,22 @@ def word_counts(n_rows: int, n_words: int, density: float, zipf: bool = False) -
     return sparse.csr_matrix((counts, (rows, words)), (n_rows, n_words)), y
 
 
-def _once(selector: Selector, X: Matrix, y: np.ndarray) -> float:
-    start = time.perf_counter()
-    selector.fit(X, y)
-    return time.perf_counter() - start
-
-
-def _peak_megabytes() -> float:
-    """Of the whole process, with Orange and the input."""
-    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-
-
 def fit_once(name: str, n_rows: int, n_features: int) -> tuple[float, float]:
     untuned(name).fit(*numbers(500, 20))
-    return _once(untuned(name), *numbers(n_rows, n_features)), _peak_megabytes()
+    return once(untuned(name).fit, *numbers(n_rows, n_features)), peak_megabytes()
 
 
 def fit_words(name: str) -> tuple[float, float]:
     selector = getattr(reduct, name)()
     selector.fit(*word_counts(300, 500, 0.01))
-    return _once(selector, *word_counts(5000, 50_000, 0.002)), _peak_megabytes()
+    return once(selector.fit, *word_counts(5000, 50_000, 0.002)), peak_megabytes()
 
 
 def fit_tf_idf(name: str, zipf: bool) -> tuple[float, float]:
     selector = getattr(reduct, name)()
     selector.fit(*word_counts(300, 500, 0.01))
     counts, y = word_counts(5000, 50_000, 0.002, zipf)
-    return _once(selector, TfidfTransformer().fit_transform(counts), y), _peak_megabytes()
+    return once(selector.fit, TfidfTransformer().fit_transform(counts), y), peak_megabytes()
 
 
 def _with_memory(work: str, taken: float, megabytes: float) -> list[str]:
@@ -95,7 +83,7 @@ def _title(name: str) -> str:
 def _growth(name: str, tables: str, few: Sample, many: Sample) -> list[str]:
     X, y = few
     selector = untuned(name).fit(X[:2000], y[:2000])
-    short, long = _once(selector, *few), _once(selector, *many)
+    short, long = once(selector.fit, *few), once(selector.fit, *many)
     return [f"{_title(name)}, {tables}", f"{duration(short)} and {duration(long)}"]
 
 

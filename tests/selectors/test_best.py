@@ -12,7 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from orangecontrib.reduct import BestFeatures
 from orangecontrib.reduct.core.columns import Columns
-from orangecontrib.reduct.selectors.best_search import count_cases
+from orangecontrib.reduct.selectors.best.search import count_cases
 
 from ..samples import noise
 

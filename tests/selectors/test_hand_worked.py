@@ -69,7 +69,7 @@ def test_sambfc_roles():
     mutual = entropy - (2 - 3 / 4 * np.log2(3)) / 2
     assert selector.scores_ == pytest.approx([1, 1, 2 * mutual / (1 + entropy), 0])
     assert [r.split(":")[0] for r in selector.reasons_] == [
-        "strong",
+        "not redundant",
         "copy",
         "redundant",
         "irrelevant",

@@ -15,7 +15,7 @@ from .copying import fill_copy, start_copy
 from .crowded import Crowded, settle_crowded
 from .dataset import Dataset, column_name, take
 from .errors import NothingToSelect
-from .grouping import Grouping, find_grouping
+from .groups.grouping import Grouping, find_grouping
 from .identifiers import named_identifiers, rising_columns, row_counters, with_postcodes
 from .notes import FILL, FILLED, HIGH, LOW, N_NOTES, STATUS, USABLE, SetAside
 from .progress import parallel_map, short_calls

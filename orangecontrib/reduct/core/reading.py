@@ -10,7 +10,7 @@ from pandas.api import types
 from sklearn.utils import column_or_1d
 
 from .dataset import Dataset, GroupSource, checked_weights
-from .grouping import group_codes, grouped_by
+from .groups.grouping import group_codes, grouped_by
 from .misreading import misread_numbers, respellings
 from .target import is_numeric_target
 from .unknowns import target_doubts

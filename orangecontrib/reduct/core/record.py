@@ -8,7 +8,7 @@ import numpy as np
 
 from .columns import Columns
 from .dataset import Dataset, Matrix, column_name
-from .grouping import Grouping
+from .groups.grouping import Grouping
 from .notes import CLIPPED, FILLED, HIGH, LOW, STATUS, USABLE, SetAside
 from .recoding import Recoding
 from .unknowns import Codes

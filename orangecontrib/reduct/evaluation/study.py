@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from ..core.cases import Cases, find_cases
 from ..core.columns import Columns
 from ..core.dataset import Dataset, take
-from ..core.grouping import Grouping
+from ..core.groups.grouping import Grouping
 from ..core.preparation import Rules, prepare
 from ..core.target import labelled_rows
 from ..core.wording import listed

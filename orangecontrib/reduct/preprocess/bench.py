@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from Orange.data import Table
 
-from ..core.grouping import GroupChoice, grouped_by
+from ..core.groups.grouping import GroupChoice, grouped_by
 from ..evaluation.bench import Bench, Fold, Learner, Recipe, Step
 from ..evaluation.study import Study, settle
 from ..selectors.base import Selector

@@ -8,7 +8,7 @@ from Orange.base import Learner, Model
 from Orange.data import Domain, Table
 
 from ..core.dataset import GroupSource, Matrix
-from ..core.grouping import GroupChoice, grouped_by
+from ..core.groups.grouping import GroupChoice, grouped_by
 from ..core.preparation import Rules
 from ..evaluation.bench import Recipe
 from ..evaluation.study import Study, settle

@@ -10,7 +10,7 @@ from Orange.data import Table, Variable
 from Orange.preprocess.preprocess import Preprocess, PreprocessorList
 
 from ..core.errors import DataWarning, NothingToSelect
-from ..core.grouping import GroupChoice, grouped_by
+from ..core.groups.grouping import GroupChoice, grouped_by
 from ..core.notes import STATUS, SetAside
 from ..core.progress import stage
 from ..core.wording import listed

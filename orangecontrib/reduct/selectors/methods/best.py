@@ -12,14 +12,14 @@ from ...core.parameters import AUTO, SIZE, Allowed, Limits
 from ...core.preparation import Prepared
 from ...core.progress import stage
 from ..base import Selector
-from ..best_record import BestSelection
-from ..best_search import Search, open_search
-from ..best_size import explains_beyond_luck, own_size, refine
-from ..refining import Learner, Referee, check_learner
-from ..screening import Screening, screen
+from ..best.record import BestSelection
+from ..best.refining import Learner, Referee, check_learner
+from ..best.screening import Screening, screen
+from ..best.search import Search, open_search
+from ..best.shortlist import Shortlist, draw_pool, draw_shortlist, draw_voters
+from ..best.size import explains_beyond_luck, own_size, refine
+from ..best.stand_ins import find_stand_ins
 from ..selection import Selection
-from ..shortlist import Shortlist, draw_pool, draw_shortlist, draw_voters
-from ..stand_ins import find_stand_ins
 
 
 @dataclass(repr=False, eq=False)

@@ -106,7 +106,8 @@ FACE_VALUE = Switch(
 EXACT = Switch(
     "exact",
     "Never sample (exact, slow)",
-    "Above 10,000 rows, scores are estimated from a sample. Check this to use every row.",
+    "On a very large table, scores come from a sample of the rows, or picks from a shortlist. "
+    "Check this to use all rows and features throughout.",
     advanced=True,
     parameter="n_centers",
     values=(AUTO, None),

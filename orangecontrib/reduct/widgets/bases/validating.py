@@ -8,7 +8,7 @@ from Orange.widgets.widget import OWWidget
 from orangewidget.utils.combobox import ComboBoxSearch
 
 from ...core.dataset import GroupSource
-from ...core.grouping import GroupChoice
+from ...core.groups.grouping import GroupChoice
 from ...validation.metrics import METRICS
 from ..views.text import as_html
 

@@ -9,7 +9,7 @@ import numpy as np
 from AnyQt.QtCore import QObject
 from Orange.data import Table, Variable
 
-from ...core.grouping import GroupChoice
+from ...core.groups.grouping import GroupChoice
 from ...evaluation.study import Study
 from ...preprocess.bench import TableBench
 from ..tasks.job import Job

@@ -1,6 +1,6 @@
 """The links that would cure a leak, or keep a group's rows in one fold."""
 
-from ...core.grouping import GroupChoice
+from ...core.groups.grouping import GroupChoice
 from ...preprocess.overlap import Overlap
 from .belonging import Belonging
 from .leaks import behind, rows_in_common

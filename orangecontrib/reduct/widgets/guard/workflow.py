@@ -9,7 +9,7 @@ from weakref import ref
 
 from Orange.data import Table, Variable
 
-from ...core.grouping import GroupChoice
+from ...core.groups.grouping import GroupChoice
 from ...evaluation.study import Study
 
 if TYPE_CHECKING:

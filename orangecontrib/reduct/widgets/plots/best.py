@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...selectors.best_record import BestSelection
-from ...selectors.stand_ins import percent
+from ...selectors.best.record import BestSelection
+from ...selectors.best.stand_ins import percent
 from ..tasks.selecting import Outcome
 from .canvas import Panel
 from .colors import DROPPED, KEPT, faded

@@ -8,7 +8,7 @@ from Orange.data.util import get_unique_names_duplicates
 from Orange.evaluation import Results
 from Orange.preprocess.preprocess import PreprocessorList
 
-from ...core.grouping import GroupChoice
+from ...core.groups.grouping import GroupChoice
 from ...evaluation.bench import Recipe
 from ...evaluation.comparison import Comparison
 from ...evaluation.contest import compare

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from Orange.data import Table
 
-from ...core.grouping import GroupChoice
+from ...core.groups.grouping import GroupChoice
 from ...core.parameters import AUTO, SIZE
 from ...core.progress import stage
 from ...evaluation.bench import Recipe

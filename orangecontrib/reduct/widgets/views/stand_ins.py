@@ -5,7 +5,7 @@ from functools import partial
 from AnyQt.QtCore import Signal
 from AnyQt.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
-from ...selectors.best_record import BestSelection
+from ...selectors.best.record import BestSelection
 from ..plots.canvas import elided
 from ..tasks.selecting import Outcome
 from .text import TextLabel, as_html

@@ -8,15 +8,15 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 from sklearn.utils.validation import has_fit_parameter
 
-from ..core.cases import find_cases
-from ..core.columns import Columns
-from ..core.dataset import Dataset, Matrix
-from ..core.progress import checkpoint
-from ..core.target import labelled_rows
-from ..validation.judges import class_prediction
-from ..validation.metrics import AUC, default_metric
-from ..validation.splits import Split, make_splits, sample
-from ..validation.truth import Prediction, Truth, guess, joined
+from ...core.cases import find_cases
+from ...core.columns import Columns
+from ...core.dataset import Dataset, Matrix
+from ...core.progress import checkpoint
+from ...core.target import labelled_rows
+from ...validation.judges import class_prediction
+from ...validation.metrics import AUC, default_metric
+from ...validation.splits import Split, make_splits, sample
+from ...validation.truth import Prediction, Truth, guess, joined
 
 # From training rows and the test rows' features: their targets, or rows x classes probabilities.
 Predictor: TypeAlias = Callable[[Dataset, Matrix], np.ndarray]

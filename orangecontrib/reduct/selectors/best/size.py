@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import chdtri
 
-from ..core.progress import stage
-from .best_search import Search
+from ...core.progress import stage
 from .refining import Referee, Trial
+from .search import Search
 
 MOST_PICKS = 30  # besides the forced ones
 PATIENCE = 4  # picks that do not help, before the search gives up

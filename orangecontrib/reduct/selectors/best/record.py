@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.parameters import SIZE
-from ..core.ties import TOLERANCE, descending
-from .best_search import Round
-from .best_size import MOST_PICKS
-from .selection import Selection, Step, contest
+from ...core.parameters import SIZE
+from ...core.ties import TOLERANCE, descending
+from ..selection import Selection, Step, contest
+from .search import Round
+from .size import MOST_PICKS
 from .stand_ins import StandIn, percent
 
 _NEGLIGIBLE = 0.005

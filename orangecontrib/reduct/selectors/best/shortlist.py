@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.columns import Columns
-from ..core.progress import checkpoint
-from ..core.ties import first_best
-from ..measures.linear import linear_rule, standardized, tamed
-from ..measures.voting import Points
-from ..validation.gaps import telling_gaps
-from ..validation.pairs import spread_rows
-from ..validation.strata import groups_of
+from ...core.columns import Columns
+from ...core.progress import checkpoint
+from ...core.ties import first_best
+from ...measures.linear import linear_rule, standardized, tamed
+from ...measures.voting import Points
+from ...validation.gaps import telling_gaps
+from ...validation.pairs import spread_rows
+from ...validation.strata import groups_of
 
 N_STRONGEST, N_COMPLEMENTARY = 25, 35
 

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.columns import Columns
-from ..core.progress import stage
-from ..measures.pairs import PRODUCT
-from ..validation.alone import assess_alone
-from ..validation.chance import adjusted
-from ..validation.overall import overall_p_value
-from ..validation.pairs import WORK, find_pairs
+from ...core.columns import Columns
+from ...core.progress import stage
+from ...measures.pairs import PRODUCT
+from ...validation.alone import assess_alone
+from ...validation.chance import adjusted
+from ...validation.overall import overall_p_value
+from ...validation.pairs import WORK, find_pairs
 
 # How often noise may pass for a signal, by each test.
 _ALONE_LEVEL, _PAIR_LEVEL, _OVERALL_LEVEL = 0.03, 0.005, 0.025

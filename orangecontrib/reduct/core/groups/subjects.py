@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from .columns import Columns
-from .dataset import GroupSource
+from ..columns import Columns
+from ..dataset import GroupSource
 from .signs import DistinctRows, agreement_within
 from .suspects import Suspect, names_an_id, names_subjects
 

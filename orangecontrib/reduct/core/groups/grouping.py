@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from .columns import Columns
-from .dataset import Dataset, GroupSource, column_name, take
+from ..columns import Columns
+from ..dataset import Dataset, GroupSource, column_name, take
+from ..wording import counted, listed
 from .profiles import find_profiles
 from .signs import DistinctRows, agreement_within
 from .subjects import find_subjects
 from .suspects import find_suspects, row_codes
-from .wording import counted, listed
 
 # None looks for groups, False does not, and a name gives the column.
 GroupChoice: TypeAlias = GroupSource | str | Literal[False] | None

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from .columns import Columns
+from ..columns import Columns
 from .signs import DistinctRows, agreement_within
 from .subjects import FEW_ROWS
 from .suspects import LEAST_GROUPS

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.progress import checkpoint
-from ..core.ties import descending
-from ..measures.voting import NOTHING, Vote
-from .best_search import Round, sharpness_for
+from ...core.progress import checkpoint
+from ...core.ties import descending
+from ...measures.voting import NOTHING, Vote
+from .search import Round, sharpness_for
 from .shortlist import Shortlist
 
 LEAST_RESEMBLANCE = 0.6  # a correlation

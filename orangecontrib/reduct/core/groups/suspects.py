@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from .columns import Columns
-from .dataset import Dataset, GroupSource, column_name
-from .identifiers import is_id_name
+from ..columns import Columns
+from ..dataset import Dataset, GroupSource, column_name
+from ..identifiers import is_id_name
 
 _SUBJECT_NAME = re.compile(
     "(subject|subj|patient|pat|pt|person|participant|proband|individual|customer|client|user"

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .columns import Columns
-from .distances import Distances
-from .keys import content_keys
+from ..columns import Columns
+from ..distances import Distances
+from ..keys import content_keys
 
 _N_PROBES = 200
 _LIKELY, _CLEAR = 2.5, 4.0  # standard errors

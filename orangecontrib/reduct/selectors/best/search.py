@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..core.columns import Columns
-from ..core.progress import checkpoint, stage
-from ..core.ties import descending, first_best
-from ..measures.linear import linear_rule
-from ..measures.voting import NOTHING, Vote
+from ...core.columns import Columns
+from ...core.progress import checkpoint, stage
+from ...core.ties import descending, first_best
+from ...measures.linear import linear_rule
+from ...measures.voting import NOTHING, Vote
 from .shortlist import Shortlist
 
 FEW_CASES = 60  # the steadying terms fade beyond this many

@@ -1,0 +1,1 @@
+"""The parts of Best Features, which methods/best.py puts together."""
