@@ -96,7 +96,7 @@ def test_a_column_always_kept_needs_no_merit(method):
     assert selector.fit(X, y).selected_.tolist() == [1]
     assert np.isfinite(selector.scores_).all()
     assert selector.reasons_[0].split(":")[0] in (
-        "adds less than the picks",
+        "not picked",
         "not needed",
         "irrelevant",
     )

@@ -152,7 +152,8 @@ def _indices(
         if absent:
             raise ValueError(
                 f"{parameter} names {listed(absent, len(absent))}, which X does not "
-                "have. Use the column names of a DataFrame, or indices."
+                "have. Use the column names of a DataFrame, or indices. A Pipeline passes names "
+                "on after set_output(transform='pandas')."
             )
         return np.array([places[name] for name in given])
     if given.dtype.kind == "b" and given.shape == (n_columns,):
