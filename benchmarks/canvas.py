@@ -54,20 +54,26 @@ def _results(folder: Path) -> Rows:
 
 
 def fisher_on_dense(n_rows: int, n_features: int) -> tuple[float, ...]:
-    """The seconds and peak megabytes: up to the result, and then anew up to the curve."""
+    """Seconds and peak megabytes up to the result, then anew up to the curve, and to the end."""
     start_application()
     driver_for(FisherScore).send(data=generated(200, 20))
     table = generated(n_rows, n_features)
     result = once(show_result, driver_for(FisherScore, show_curve=False), table), peak_megabytes()
     _close_and_wait()
-    return *result, once(driver_for(FisherScore).send, data=table), peak_megabytes()
+    driver, start = driver_for(FisherScore), time.perf_counter()
+    driver.start(data=table)
+    wait_until(lambda: driver.widget.assessment is not None)
+    curve = time.perf_counter() - start, peak_megabytes()
+    driver.wait()
+    return *result, *curve, time.perf_counter() - start, peak_megabytes()
 
 
 def _dense_table() -> Rows:
     measured = in_new_process(fisher_on_dense, 2000, 50_000)
     work = "Fisher Score on 2,000 × 50,000, a table of 763 MiB"
     yield [f"{work}: result", with_memory(*measured[:2])]
-    yield [f"{work}: result and curve", with_memory(*measured[2:])]
+    yield [f"{work}: result and curve", with_memory(*measured[2:4])]
+    yield [f"{work}: those, and the test against chance", with_memory(*measured[4:])]
 
 
 def _compare(table: Table) -> float:

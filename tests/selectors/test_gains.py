@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.base import clone
 
 from orangecontrib.reduct import DNRS, FRFS, RNRS
-from orangecontrib.reduct.measures import centres
+from orangecontrib.reduct.measures import centres, merged
 from orangecontrib.reduct.selectors import gains
 
 each_reduct = pytest.mark.parametrize("selector", [RNRS(0.2), DNRS(0.1), FRFS()], ids=repr)
@@ -39,6 +39,15 @@ def test_a_shortlist_starts_as_the_exact_search_and_is_remarked_on(selector, lar
     assert selection.order[:6].tolist() == exact.order[:6].tolist()
     assert selection.reduct.n_shortlisted > len(selection.order) / 2
     assert "shortlist" in selection.remarks()[-1]
+
+
+def test_frfs_takes_its_shortlist_early_where_the_links_find_no_room(large, monkeypatch):
+    roomy = select(FRFS(), *words())
+    monkeypatch.setattr(merged, "_MOST_LINKS_KEPT", 4)
+    crowded = select(FRFS(), *words())
+    assert crowded.order[:6].tolist() == roomy.order[:6].tolist()
+    assert np.isfinite(roomy.reduct.early_rounds[2]).sum() > 1000
+    assert np.isfinite(crowded.reduct.early_rounds[2]).sum() <= 300
 
 
 @each_reduct

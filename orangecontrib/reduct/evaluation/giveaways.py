@@ -87,7 +87,8 @@ class _Rules:
 
     def __init__(self, columns: Columns) -> None:
         rows, self.truth = sample(Truth.of(columns), _MOST_ROWS, seed=0)
-        self.X = columns.block(slice(None)).T[rows]
+        X = columns.block(slice(None)).T[rows]
+        self.X = X - X.mean(axis=0)  # the logistic rule then needs far fewer iterations
         self.metric = R2 if self.truth.is_numeric else BALANCED_ACCURACY
         self.weights = self.truth.balanced_weights(self.metric.balance) * len(rows)
 

@@ -55,6 +55,9 @@ class Approximation:
         self.chosen.append(column)
         self._merged = self._merged.split(column)
 
+    def is_crowded(self) -> bool:
+        return self._merged.is_crowded
+
     def dependency(self, candidates: np.ndarray) -> np.ndarray:
         """The class's dependency on the chosen features with each candidate, from 0 to 1."""
         return self._merged.measure(

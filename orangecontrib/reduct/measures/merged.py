@@ -50,6 +50,11 @@ class MergedRows:
         self._links = np.zeros(n_classes**2, LINK)
         self._links["group"] = np.tile(np.arange(n_classes), n_classes)
 
+    @property
+    def is_crowded(self) -> bool:
+        """Whether the links find no room for now, so that every candidate is left to the pairs."""
+        return bool(self._waiting)
+
     def _make_groups(self, group_of: np.ndarray, count: int) -> np.ndarray:
         groups = np.zeros(count, GROUP)
         groups["weight"] = np.bincount(group_of, self._weights)

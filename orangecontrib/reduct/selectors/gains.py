@@ -28,6 +28,7 @@ class Goal(NamedTuple):
     choose: Callable[[int], np.ndarray | None]  # notes a pick, and may return columns to bar
     promise: np.ndarray | None = None  # picks where the search would stall before it has started
     least_gain: float = -np.inf  # after the first pick, less counts as 0
+    is_slow: Callable[[], bool] = lambda: False  # for now; a full rating is then not insisted on
 
 
 class Reduct(NamedTuple):
@@ -87,7 +88,8 @@ def search_gains(table: Candidates, goal: Goal, shortlists: bool = False) -> Red
         is_forced = step < len(forced)
         with step_stage(step):
             rated = shortlist[is_free[shortlist]]
-            may_skip = shortlists and step not in _FULL_RATINGS and len(rated) > 0
+            may_skip = shortlists and len(rated) > 0
+            may_skip = may_skip and (step not in _FULL_RATINGS or goal.is_slow())
             if may_skip and (rate(rated).max() > bar or is_forced):
                 n_shortlisted += not is_forced
             else:

@@ -49,7 +49,12 @@ class FRFS(Selector):
         def search(candidates: Candidates) -> Reduct:
             region = Approximation(table.columns, centres)
             goal = Goal(
-                0.0, lambda rated: -region.dependency(rated), region.choose, promise, _LEAST_GAIN
+                start=0.0,
+                measure=lambda rated: -region.dependency(rated),
+                choose=region.choose,
+                promise=promise,
+                least_gain=_LEAST_GAIN,
+                is_slow=region.is_crowded,
             )
             return search_gains(candidates, goal, shortlists)
 
