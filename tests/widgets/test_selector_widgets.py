@@ -199,7 +199,7 @@ def test_auto_shows_its_choice_and_the_map_takes_a_click():
     assert f"Auto chose: neighborhood radius {chosen['radius']}" in widget.details.text()
     plot = widget.explanation.tuning_plot
     widget.explanation.tabs.setCurrentWidget(plot)
-    assert "the best is optimistic" in plot.panels[0].titleLabel.text
+    assert "the best is optimistic" in plot.panels[0].heading
     for x, radius in ((8, 0.35), (3, 0.1)):
         driver.click(plot, x, 2)
         selector = driver["preprocessor"].selector

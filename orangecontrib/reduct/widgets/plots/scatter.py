@@ -3,7 +3,8 @@
 from html import escape
 
 import numpy as np
-from AnyQt.QtGui import QColor
+from AnyQt.QtGui import QColor, QFontMetrics
+from AnyQt.QtWidgets import QApplication
 from Orange.data import Table, Variable
 
 from .axes import TOO_EXTREME, set_axis, visible_range
@@ -16,6 +17,7 @@ _N_LAYERS = 4  # the classes take turns, so that none covers the others
 _MOST_CLASSES = 6
 _MOST_CATEGORIES = 8
 _FEW_VALUES = 12  # so that dots would hide each other
+_KEY_LETTERS = 24  # for the names of all classes together
 
 
 def draw_scatter(panel: Panel, table: Table, first: Variable, second: Variable) -> None:
@@ -30,8 +32,9 @@ def draw_scatter(panel: Panel, table: Table, first: Variable, second: Variable) 
         return
     panel.label(x=elided(first.name, 200), y=elided(second.name, 140))
     codes, styles = _shades(table.domain.class_var, target[rows])
+    room = QFontMetrics(QApplication.font()).averageCharWidth() * _KEY_LETTERS // len(styles)
     keys = (
-        f'<span style="color:{color.name()}">■</span> {escape(elided(name, 160 // len(styles)))}'
+        f'<span style="color:{color.name()}">■</span> {escape(elided(name, room))}'
         for name, color, _ in styles
     )
     panel.set_heading("&nbsp; ".join(keys))
